@@ -1,0 +1,1 @@
+"""Timings of percepcore beside its peers. Run ``python -m benchmarks [suite ...]``."""
