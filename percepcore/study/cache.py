@@ -1,0 +1,75 @@
+"""One cache for every result, bounded in bytes and keyed by the digest of all that went in."""
+
+import dataclasses
+import functools
+import sys
+import threading
+from collections.abc import Callable, Mapping
+from typing import Any, ParamSpec, TypeVar
+
+import numpy as np
+import pandas as pd
+from cachetools import LRUCache
+
+from percepcore import config
+from percepcore.data import digest
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+TABLE_OVERHEAD = 4_000
+
+
+def weigh(value: object) -> int:
+    """Roughly the bytes that a result keeps alive."""
+    match value:
+        case pd.DataFrame():
+            cells = 8 * value.size if value.shape[1] > 50 else value.memory_usage(index=False, deep=True).sum()
+            return TABLE_OVERHEAD + weigh(value.index) + weigh(value.columns) + int(cells)
+        case pd.Series() | pd.Index():
+            return TABLE_OVERHEAD + value.memory_usage(deep=True)
+        case np.ndarray():
+            return value.nbytes
+        case Mapping():
+            return sys.getsizeof(value) + sum(map(weigh, value.values()))
+        case list() | tuple():
+            return sys.getsizeof(value) + sum(map(weigh, value))
+        case _ if dataclasses.is_dataclass(value):
+            return sum(weigh(getattr(value, item.name)) for item in dataclasses.fields(value))
+        case _:
+            return sys.getsizeof(value)
+
+
+_results: LRUCache[str, tuple[Any, int]] = LRUCache(config.cache_bytes(), getsizeof=lambda entry: entry[1])
+_lock = threading.Lock()
+
+
+def remember(function: Callable[P, T]) -> Callable[P, T]:
+    """Cache a pure, module-level function. Results are shared, not copied: never change one.
+
+    A ``progress`` keyword is no part of the key. It hears 0 before any work starts, and nothing on a hit.
+    """
+
+    @functools.wraps(function)
+    def remembered(*args: P.args, **kwargs: P.kwargs) -> T:
+        named: dict[str, Any] = dict(kwargs)
+        progress = named.pop("progress", None)
+        key = digest(function.__module__, function.__qualname__, args, sorted(named.items()))
+        with _lock:
+            entry = _results.get(key)
+        if entry is None:
+            if progress:
+                progress(0.0)
+            result = function(*args, **kwargs)
+            entry = result, TABLE_OVERHEAD + weigh(result)
+            if entry[1] <= _results.maxsize:
+                with _lock:
+                    _results[key] = entry
+        return entry[0]
+
+    return remembered
+
+
+def forget_all() -> None:
+    with _lock:
+        _results.clear()

@@ -1,0 +1,54 @@
+"""The parts of a page or a report. All their text is plain: whoever shows it escapes it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    title: str
+    figure: go.Figure
+    caption: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """``frame`` has headers fit to show, and full precision. Its index is shown if it has a name."""
+
+    title: str
+    frame: pd.DataFrame
+    caption: str = ""
+    best: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """For a column, the rows to mark as its best."""
+    meanings: Mapping[str, str] = field(default_factory=dict)
+    """For a column, one line of help. Never users' text."""
+    most_rows: int = 500
+    """How many rows are shown. A download holds them all."""
+
+
+@dataclass(frozen=True, eq=False)
+class Section:
+    """One page's findings."""
+
+    title: str
+    answer: str
+    blocks: Sequence[Chart | Table] = ()
+    notes: Sequence[str] = ()
+    method: str = ""
+    """For the report's methods: sentences written from the settings that were used, seeds included."""
+
+
+def number_format(values: pd.Series) -> str:
+    """A printf format that shows a column of floats to about three significant digits."""
+    sizes = np.abs(values.to_numpy(dtype=float, na_value=np.nan))
+    sizes = sizes[np.isfinite(sizes) & (sizes > 0)]
+    if (sizes == np.round(sizes)).all() and (sizes != 1).any():
+        return "%.0f"
+    typical = np.median(sizes) if len(sizes) else 1.0
+    if not 0.01 <= typical < 1e6:
+        return "%.3g"
+    return "%.3f" if typical < 10 else "%.2f" if typical < 100 else "%.1f"

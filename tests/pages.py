@@ -1,0 +1,30 @@
+"""Run a page without a browser."""
+
+import html
+import re
+from pathlib import Path
+
+from streamlit.testing.v1 import AppTest
+
+ROOT = Path(__file__).parent.parent
+
+
+def open_page(name, study=None):
+    """The app on one of ``pages/``, holding ``study``; without one, as on a first visit."""
+    app = AppTest.from_file(ROOT / "tests" / "entry.py", default_timeout=120)
+    if study is not None:
+        app.session_state["study"] = study
+    app.session_state["test.page"] = name
+    app.run()
+    assert not app.exception
+    return app
+
+
+def study_in(app):
+    return app.session_state["study"]
+
+
+def texts(app, kind="answer"):
+    """The page's sentences of one kind: answer, problem, notes, caption or heading."""
+    found = [element.value for element in app.main.html if f'class="pc-{kind}"' in element.value]
+    return [html.unescape(re.sub("<[^>]+>", " ", text)).strip() for text in found]
