@@ -14,12 +14,7 @@ UI = Path(show.__file__).parent
 
 def main() -> None:
     st.html(UI / "style.css")
-    page = st.navigation(
-        [
-            st.Page(HERE / "pages" / f"{name}.py", title=title, icon=icon, default=name == "upload")
-            for name, (title, icon) in navigation.PAGES.items()
-        ]
-    )
+    page = st.navigation(navigation.pages(HERE / "pages"))
     # Without a local icon, the browser would fetch the page's from Google.
     st.set_page_config(page_title=f"{page.title} · percepcore", page_icon=str(UI / "icon.svg"), layout="wide")
     st.title(page.title, anchor=False)

@@ -6,6 +6,8 @@ from pathlib import Path
 
 from streamlit.testing.v1 import AppTest
 
+from percepcore.study.workspace import Workspace
+
 ROOT = Path(__file__).parent.parent
 
 
@@ -13,7 +15,7 @@ def open_page(name, study=None):
     """The app on one of ``pages/``, holding ``study``; without one, as on a first visit."""
     app = AppTest.from_file(ROOT / "tests" / "entry.py", default_timeout=120)
     if study is not None:
-        app.session_state["study"] = study
+        app.session_state["workspace"] = Workspace(study)
     app.session_state["test.page"] = name
     app.run()
     assert not app.exception
@@ -21,7 +23,7 @@ def open_page(name, study=None):
 
 
 def study_in(app):
-    return app.session_state["study"]
+    return app.session_state["workspace"].study
 
 
 def texts(app, kind="answer"):

@@ -64,6 +64,15 @@ class Study(Frozen):
         """What a user's files are added to: real data never mixes with an example."""
         return Study() if self.simulated else self
 
+    def holds_own_data(self) -> bool:
+        materials = (self.rated, self.unrated)
+        return bool(self.models) or (not self.simulated and any(part.sources or part.sounds for part in materials))
+
+    def has_data_of(self, other: "Study") -> bool:
+        """Whether the two differ in their settings at most."""
+        names = (item.name for item in fields(self) if item.name != "settings")
+        return all(getattr(self, name) == getattr(other, name) for name in names)
+
 
 def _tuples(value: Any) -> Any:
     return tuple(map(_tuples, value)) if isinstance(value, list | tuple) else value

@@ -1,22 +1,32 @@
 """The pages, and the ways between them."""
 
+from pathlib import Path
+
 import streamlit as st
 
-PAGES = {
-    "upload": ("Upload data", ":material/upload_file:"),
-    "listeners": ("Listeners and scores", ":material/groups:"),
-    "sounds": ("Sound metrics", ":material/graphic_eq:"),
-    "compare": ("Compare measures", ":material/leaderboard:"),
-    "ranking": ("Monte Carlo ranking", ":material/casino:"),
-    "model": ("Sparse model builder", ":material/function:"),
-    "predict": ("Predict", ":material/tune:"),
-    "share": ("Save and share", ":material/share:"),
+from percepcore.views.titles import TITLES
+
+ICONS = {
+    "upload": ":material/upload_file:",
+    "listeners": ":material/groups:",
+    "sounds": ":material/graphic_eq:",
+    "compare": ":material/leaderboard:",
+    "ranking": ":material/casino:",
+    "model": ":material/function:",
+    "predict": ":material/tune:",
+    "share": ":material/share:",
 }
 
 
+def pages(folder: Path) -> list[st.Page]:
+    return [
+        st.Page(folder / f"{page}.py", title=title, icon=ICONS[page], default=page == "upload")
+        for page, title in TITLES.items()
+    ]
+
+
 def link(page: str, label: str = "") -> None:
-    title, icon = PAGES[page]
-    st.page_link(f"pages/{page}.py", label=label or f"Go to {title}", icon=icon)
+    st.page_link(f"pages/{page}.py", label=label or f"Go to {TITLES[page]}", icon=ICONS[page])
 
 
 def go(page: str) -> None:

@@ -45,6 +45,11 @@ def caption(text: str) -> None:
         _paragraph("caption", text)
 
 
+def selectable(text: str) -> None:
+    """Text to copy, such as a link: one click selects it all."""
+    _paragraph("selectable", text)
+
+
 def heading(text: str) -> None:
     st.html(f'<h3 class="pc-heading">{html.escape(text)}</h3>')
 
