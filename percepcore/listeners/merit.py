@@ -55,7 +55,7 @@ def score_pairs(test: Pairs, method: str, draws: int, seed: int) -> Merits:
         ci95, sd = t95(np.inf) * se, np.nan
     else:
         ci95, sd = t95(np.maximum(n, FEWEST_LISTENERS) - 1) * se, se * np.sqrt(n)
-    deviance, df = deviance_of(tally, SCALES[method].chance(tally.signs @ values)), len(tally.first) - tally.size + 1
+    deviance, df = _deviance(tally, SCALES[method].chance(tally.signs @ values)), len(tally.first) - tally.size + 1
     return Merits(
         pd.DataFrame(dict(zip(COLUMNS, (values, se, ci95, n, sd), strict=True)), test.stimuli),
         label="Merit value",
@@ -68,7 +68,7 @@ def score_pairs(test: Pairs, method: str, draws: int, seed: int) -> Merits:
     )
 
 
-def deviance_of(tally: Tally, chance: np.ndarray | float) -> float:
+def _deviance(tally: Tally, chance: np.ndarray) -> float:
     """Twice the log likelihood lost by putting ``chance`` in place of each pair's own share."""
     expected = tally.total * np.clip(chance, 1e-15, 1 - 1e-15)
     lost = rel_entr(tally.wins, expected) + rel_entr(tally.total - tally.wins, tally.total - expected)

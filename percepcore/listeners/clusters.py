@@ -1,0 +1,139 @@
+"""``cluster_listeners``: clusters of taste (Benghanem et al., section 5). One cluster is a normal answer."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from percepcore.data import DataError, Progress, Test, count, listing, quiet
+from percepcore.listeners.answers import named
+from percepcore.listeners.cells import Cells, Groups
+from percepcore.listeners.mixture import Mixture, fit_mixture
+from percepcore.listeners.profiles import Profiles, profiles_of
+
+MOST_CLUSTERS, FEWEST_MEMBERS, STARTS = 6, 4, 12
+SAME_TASTE = 0.9
+"""Clusters whose mean profiles correlate above this are one cluster."""
+MOST_CELLS, ENOUGH_LISTENERS = 50_000, 100
+"""A larger jury is fitted on a sample of its listeners, and the others are then placed."""
+
+
+@dataclass(frozen=True, eq=False)
+class Clusters:
+    labels: pd.Series
+    """By listener. Cluster 1 is the largest."""
+    table: pd.DataFrame
+    """By cluster: ``listeners``, and ``coherence``, which is about the mean correlation between two members."""
+    map: pd.DataFrame
+    """By listener: ``x`` and ``y``, the first two principal components of the profiles."""
+    explained: tuple[float, float]
+    """The share of the differences between listeners that each shows."""
+    bic: pd.Series
+    """By number of clusters tried. Lowest is best; NaN if no fit had large and distinct enough clusters."""
+    settings: dict[str, int | None]
+    notes: tuple[str, ...]
+
+    @property
+    def most_coherent(self) -> int:
+        return int(self.table["coherence"].fillna(-1).idxmax())
+
+
+def cluster_listeners(
+    test: Test, clusters: int | None = None, seed: int = 0, *, progress: Progress = quiet
+) -> Clusters:
+    """The number of ``clusters`` is chosen by the Bayesian information criterion, unless it is given."""
+    if clusters is not None and not 1 <= clusters <= MOST_CLUSTERS:
+        raise DataError(f"The number of clusters must be from 1 to {MOST_CLUSTERS}, not {clusters}.")
+    test, rng = named(test, "clustered"), np.random.default_rng(seed)
+    profiles, notes = profiles_of(test), []
+    cells, fitted = profiles.cells, np.flatnonzero(profiles.telling)
+    room = max(int(MOST_CELLS / cells.by_listener.n.mean()), ENOUGH_LISTENERS)
+    if len(fitted) > room:
+        fitted = rng.choice(fitted, room, replace=False)
+        notes.append(f"Clusters were sought among {room:,} listeners drawn at random; the others were then placed.")
+    fits = _search(profiles, fitted, clusters, rng, progress)
+    bic = pd.Series({size: fit[0] for size, fit in fits.items()}, dtype=float, name="bic").rename_axis("clusters")
+    labels = np.zeros(cells.shape[0], dtype=int)
+    if bic.notna().any():
+        mixture = fits[int(bic.dropna().index[-1] if clusters else bic.idxmin())][1]
+        labels = mixture.memberships(cells, profiles.precision)[0].argmax(axis=1)
+    labels = np.argsort(np.argsort(-np.bincount(labels), kind="stable"))[labels]
+    sizes = np.bincount(labels)
+    if len(fitted) < 2 * FEWEST_MEMBERS:
+        notes.append(f"Clusters need {2 * FEWEST_MEMBERS} listeners who told 3 or more stimuli apart.")
+    elif clusters and len(sizes) < clusters:
+        notes.append(f"No split into {clusters} clusters of {FEWEST_MEMBERS} or more listeners was found.")
+    if len(sizes) > 1 and len(silent := test.listeners[~profiles.telling]):
+        notes.append(f"Placed on too few differing answers: {count(len(silent), 'listener')} ({listing(silent)}).")
+    coherence = [_coherence(cells, (labels == label) & profiles.telling) for label in range(len(sizes))]
+    places, explained = _map(cells, seed)
+    return Clusters(
+        pd.Series(labels + 1, test.listeners, name="cluster"),
+        pd.DataFrame({"listeners": sizes, "coherence": coherence}, pd.RangeIndex(1, len(sizes) + 1, name="cluster")),
+        pd.DataFrame(places, test.listeners, ["x", "y"]),
+        explained,
+        bic,
+        {"clusters": clusters, "seed": seed},
+        tuple(notes),
+    )
+
+
+def _search(
+    profiles: Profiles, fitted: np.ndarray, wanted: int | None, rng: np.random.Generator, progress: Progress
+) -> dict[int, tuple[float, Mixture]]:
+    """By number of clusters: the best fit that counts, and its criterion."""
+    cells, rows = _of_listeners(profiles.cells, fitted)
+    precision, most = profiles.precision[rows], min(wanted or MOST_CLUSTERS, len(fitted) // FEWEST_MEMBERS)
+    fits: dict[int, tuple[float, Mixture]] = {}
+    best_size = 1
+    for size in range(1, most + 1):
+        for start in range(STARTS if size > 1 else 1):
+            progress((size - 1 + start / STARTS) / most)
+            mixture = fit_mixture(cells, precision, rng.choice(len(fitted), size, replace=False), profiles.floor)
+            chances, likelihood = mixture.memberships(cells, precision)
+            bic = (size * (np.count_nonzero(cells.by_stimulus.n) + 2) - 1) * np.log(len(fitted)) - 2 * likelihood
+            known = fits.setdefault(size, (np.nan, mixture))[0]
+            large = np.bincount(chances.argmax(axis=1), minlength=size).min() >= FEWEST_MEMBERS
+            if large and not bic >= known - 1e-6 and (wanted or _distinct(mixture.centres[cells.by_stimulus.n > 0])):
+                fits[size] = bic, mixture
+        if fits[size][0] < fits[best_size][0]:
+            best_size = size
+        if not wanted and size >= best_size + 2:
+            break
+    return fits
+
+
+def _of_listeners(cells: Cells, listeners: np.ndarray) -> tuple[Cells, np.ndarray]:
+    chosen = np.zeros(cells.shape[0], dtype=bool)
+    chosen[listeners] = True
+    rows = chosen[cells.listener]
+    columns = (np.cumsum(chosen) - 1)[cells.listener[rows]], cells.stimulus[rows], cells.value[rows]
+    return Cells(*columns, cells.answers[rows], (len(listeners), cells.shape[1])), rows
+
+
+def _distinct(centres: np.ndarray) -> bool:
+    centred = centres - centres.mean(axis=0)
+    products, lengths = centred.T @ centred, np.linalg.norm(centred, axis=0)
+    return not np.triu(products > SAME_TASTE * np.outer(lengths, lengths), 1).any()
+
+
+def _coherence(cells: Cells, members: np.ndarray) -> float:
+    """The share of the members' variance that lies between stimuli. Unlike r with their mean, it favours no size."""
+    rows = members[cells.listener]
+    stimuli, values = Groups(cells.stimulus[rows], cells.shape[1]), cells.value[rows]
+    df = len(values) - np.count_nonzero(stimuli.n)
+    if df < 1 or not values.var():
+        return np.nan
+    return float(1 - np.sum(stimuli.centred(values) ** 2) / df / values.var())
+
+
+def _map(cells: Cells, seed: int) -> tuple[np.ndarray, tuple[float, float]]:
+    """A stimulus that a listener did not judge counts as no difference from the others."""
+    from sklearn.utils.extmath import randomized_svd  # Loading scikit-learn would triple the time to import.
+
+    gaps = cells.by_stimulus.centred(cells.value)
+    if min(cells.shape) < 2 or not gaps.any():
+        return np.zeros((cells.shape[0], 2)), (0.0, 0.0)
+    directions, lengths, _ = randomized_svd(cells.matrix(gaps), 2, n_oversamples=14, n_iter=4, random_state=seed)
+    first, second = lengths**2 / np.sum(gaps**2)
+    return directions * lengths, (float(first), float(second))

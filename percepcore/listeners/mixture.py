@@ -1,0 +1,109 @@
+"""A Gaussian mixture with spherical clusters, by expectation-maximisation. Missing cells are left out, not filled."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numba import njit
+
+from percepcore.listeners.cells import Cells
+
+MOST_STEPS = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Mixture:
+    centres: np.ndarray
+    """Stimuli by clusters."""
+    variances: np.ndarray
+    shares: np.ndarray
+
+    def memberships(self, cells: Cells, precision: np.ndarray) -> tuple[np.ndarray, float]:
+        """Each listener's chance of being in each cluster, and the log likelihood."""
+        chances = np.empty((cells.shape[0], len(self.shares)))
+        data = cells.starts, cells.stimulus, cells.value, precision
+        return chances, _expect(*data, self.centres, self.variances, self.shares, chances)
+
+
+def fit_mixture(cells: Cells, precision: np.ndarray, seeds: np.ndarray, floor: float) -> Mixture:
+    """One cluster grows from each of the listeners ``seeds``."""
+    mean = np.nan_to_num(cells.by_stimulus.mean(cells.value), nan=cells.value.mean())
+    centres = np.repeat(mean[:, None], len(seeds), axis=1)
+    for cluster, seed in enumerate(seeds):
+        own = slice(cells.starts[seed], cells.starts[seed + 1])
+        centres[cells.stimulus[own], cluster] = (mean[cells.stimulus[own]] + cells.value[own]) / 2
+    variance = max(np.mean((cells.value - mean[cells.stimulus]) ** 2), floor)
+    mixture = Mixture(centres, np.full(len(seeds), variance), np.full(len(seeds), 1 / len(seeds)))
+    _climb(cells.starts, cells.stimulus, cells.value, precision, centres, mixture.variances, mixture.shares, floor)
+    return mixture
+
+
+@njit(nogil=True, cache=True)
+def _expect(
+    starts: np.ndarray,
+    stimulus: np.ndarray,
+    value: np.ndarray,
+    precision: np.ndarray,
+    centres: np.ndarray,
+    variances: np.ndarray,
+    shares: np.ndarray,
+    chances: np.ndarray,
+) -> float:
+    """Fills ``chances``. The log likelihood leaves out the constant that ``precision`` adds."""
+    likelihood, clusters = 0.0, len(shares)
+    for cluster in range(clusters):
+        log_share, log_width = np.log(shares[cluster]), np.log(2 * np.pi * variances[cluster])
+        for listener in range(len(chances)):
+            distance = 0.0
+            for k in range(starts[listener], starts[listener + 1]):
+                distance += precision[k] * (value[k] - centres[stimulus[k], cluster]) ** 2
+            cells = starts[listener + 1] - starts[listener]
+            chances[listener, cluster] = log_share - (distance / variances[cluster] + cells * log_width) / 2
+    for listener in range(len(chances)):
+        best, total = -np.inf, 0.0
+        for cluster in range(clusters):
+            best = max(best, chances[listener, cluster])
+        for cluster in range(clusters):
+            chances[listener, cluster] = np.exp(chances[listener, cluster] - best)
+            total += chances[listener, cluster]
+        for cluster in range(clusters):
+            chances[listener, cluster] /= total
+        likelihood += best + np.log(total)
+    return likelihood
+
+
+@njit(nogil=True, cache=True)
+def _climb(
+    starts: np.ndarray,
+    stimulus: np.ndarray,
+    value: np.ndarray,
+    precision: np.ndarray,
+    centres: np.ndarray,
+    variances: np.ndarray,
+    shares: np.ndarray,
+    floor: float,
+) -> None:
+    """Improves ``centres``, ``variances`` and ``shares`` in place, until the likelihood stops rising."""
+    listeners, before = len(starts) - 1, -np.inf
+    chances, sums = np.empty((listeners, len(shares))), np.zeros((len(centres), 2))
+    for _ in range(MOST_STEPS):
+        likelihood = _expect(starts, stimulus, value, precision, centres, variances, shares, chances)
+        if likelihood - before < 1e-4 * listeners:
+            return
+        before = likelihood
+        for cluster in range(len(shares)):
+            members, cells, squares = 0.0, 0.0, 0.0
+            for listener in range(listeners):
+                # A trace of everyone keeps an emptied cluster defined.
+                chance = chances[listener, cluster] + 1e-12
+                members += chance
+                cells += chance * (starts[listener + 1] - starts[listener])
+                for k in range(starts[listener], starts[listener + 1]):
+                    sums[stimulus[k], 0] += chance * precision[k]
+                    sums[stimulus[k], 1] += chance * precision[k] * value[k]
+                    squares += chance * precision[k] * value[k] ** 2
+            for j in range(len(centres)):
+                if sums[j, 0] > 0:
+                    centres[j, cluster] = sums[j, 1] / sums[j, 0]
+                    squares -= centres[j, cluster] * sums[j, 1]
+                sums[j, 0] = sums[j, 1] = 0.0
+            variances[cluster], shares[cluster] = max(squares / cells, floor), members / listeners

@@ -1,0 +1,52 @@
+"""One profile a listener: their taste, free of how they used the scale and of which stimuli they were given."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from percepcore.data import Pairs
+from percepcore.listeners.answers import Answers
+from percepcore.listeners.cells import Cells, cells_of, ratio
+from percepcore.listeners.scales import LIKELIHOOD, SCALES, fit
+from percepcore.listeners.tally import tally_of
+
+FEWEST_STIMULI = 3
+RATING_FLOOR = 0.1
+CHOICE_FLOOR = 0.15
+
+
+@dataclass(frozen=True, eq=False)
+class Profiles:
+    cells: Cells
+    precision: np.ndarray
+    """Of each cell, relative to the usual one."""
+    telling: np.ndarray
+    """By listener: whether there are enough differing answers to show a taste."""
+    floor: float
+    """The least variance of a cluster. Coarse answers often coincide, which is no evidence of a tight cluster."""
+
+
+def profiles_of(test: Answers) -> Profiles:
+    cells = cells_of(test)
+    listeners = cells.by_listener
+    spread = listeners.sd(cells.value)
+    telling = (listeners.n >= FEWEST_STIMULI) & (spread > 0)
+    if isinstance(test, Pairs):
+        usual = float(np.median(cells.answers))
+        shares = cells.holding(_win_shares(test, cells))
+        return Profiles(shares, (cells.answers / usual).clip(max=1), telling, CHOICE_FLOOR / usual)
+    # A listener's ratings are put at the mean and spread that the whole jury gave the same stimuli.
+    jury = (cells.value - cells.value.mean()) / (cells.value.std() or 1)
+    mean, square = (listeners.mean(cells.by_stimulus.mean(power)[cells.stimulus]) for power in (jury, jury**2))
+    stretch = ratio(np.sqrt((square - mean**2).clip(0)), spread * np.sqrt(1 - 1 / listeners.n), 0.0)
+    standard = mean[cells.listener] + listeners.centred(cells.value) * stretch[cells.listener]
+    return Profiles(cells.holding(standard), np.ones(len(standard)), telling, RATING_FLOOR)
+
+
+def _win_shares(test: Pairs, cells: Cells) -> np.ndarray:
+    """Shares of choices won, corrected for each listener's opponents. In a complete design nothing changes."""
+    tally = tally_of(test)
+    lead = SCALES[LIKELIHOOD].chance(tally.signs @ fit(tally, LIKELIHOOD)[0]) - 0.5
+    expected = (tally.matrix(tally.own_total * lead[tally.pair]) @ tally.signs)[cells.listener, cells.stimulus]
+    usual = cells.by_stimulus.sum(expected) / cells.by_stimulus.sum(cells.answers)
+    return cells.value - expected / cells.answers + usual[cells.stimulus]
