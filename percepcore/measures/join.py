@@ -1,0 +1,115 @@
+"""Scores and metrics as every measure takes them: one row a metric, with the undefined ones set aside."""
+
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from percepcore.data import Aligned, DataError, Metrics, Progress, Scores, align, count, listing, quote
+
+Where = Mapping[str, str] | None
+"""Keeps one group of stimuli: ``{"model_type": "generative"}``."""
+
+FEWEST = 3
+ROUNDING = 1e-14
+"""Values that differ by less than this share of their size do not vary."""
+CHUNK_CELLS = 60_000
+
+
+@dataclass(frozen=True, eq=False)
+class Joined:
+    scores: Scores
+    rows: np.ndarray
+    """The positions in ``scores.table`` of the stimuli in use."""
+    names: pd.Index
+    """The metrics that can be measured."""
+    x: np.ndarray
+    """Those metrics by stimuli, with NaN for gaps."""
+    coverage: pd.DataFrame
+    """For every metric: ``n``, and ``undefined``, the reason why it cannot be measured, or ""."""
+    notes: tuple[str, ...]
+
+    @property
+    def stimuli(self) -> pd.Index:
+        return self.scores.table.index[self.rows]
+
+    @property
+    def y(self) -> np.ndarray:
+        return self.column("score")
+
+    @property
+    def n(self) -> np.ndarray:
+        return self.coverage["n"].to_numpy()[self.coverage["undefined"].to_numpy() == ""]
+
+    def column(self, name: str) -> np.ndarray:
+        return self.scores.table[name].to_numpy(dtype=float)[self.rows]
+
+    def chunks(self, progress: Progress, cells: int = CHUNK_CELLS) -> Iterator[slice]:
+        """The metrics, so few at a time that their arrays stay in the processor's cache."""
+        step = max(1, cells // len(self.rows))
+        for start in range(0, len(self.x), step):
+            progress(start / len(self.x))
+            yield slice(start, start + step)
+
+    def table(self, columns: Mapping[str, np.ndarray]) -> pd.DataFrame:
+        """A row for every metric, from values for those that can be measured."""
+        found = pd.DataFrame(columns, index=self.names).reindex(self.coverage.index)
+        return pd.concat([self.coverage[["n"]], found, self.coverage[["undefined"]]], axis=1)
+
+    def only(self, names: list[str]) -> "Joined":
+        """The same stimuli, with just these metrics."""
+        found = self.names.get_indexer(names)
+        if (found < 0).any():
+            missing = [name for name in names if name not in self.names]
+            raise DataError(f"{listing(missing)} cannot be measured against the scores. Choose {listing(self.names)}.")
+        return replace(self, names=self.names[found], x=self.x[found], coverage=self.coverage.loc[names])
+
+
+def join(scores: Scores, metrics: Metrics, where: Where = None) -> Joined:
+    aligned = _kept(align(scores, metrics, FEWEST), where or {})
+    x, y = np.ascontiguousarray(aligned.x.T), aligned.y
+    if not _varies(y):
+        raise DataError(f"Every stimulus has the same score ({y[0]:g}), so there is nothing for a metric to follow.")
+    n = np.count_nonzero(~np.isnan(x), axis=1)
+    flat_scores = n < len(y)
+    flat_scores[flat_scores] = ~_varies(np.where(np.isnan(x[flat_scores]), np.nan, y))
+    faults = {
+        f"fewer than {FEWEST} values": n < FEWEST,
+        "the same value for every stimulus": ~_varies(x),
+        "values only for stimuli with the same score": flat_scores,
+    }
+    reasons = np.select(list(faults.values()), np.array(list(faults), dtype=object), "")
+    names, usable = aligned.names.rename("metric"), reasons == ""
+    notes = [f"Undefined, with {fault}: {_named(names[reasons == fault])}." for fault in faults if fault in reasons]
+    if not usable.any():
+        raise DataError(f"No metric can be set against the scores. {' '.join(notes)} Add metrics that vary.")
+    if (gapped := usable & (n < len(y))).any():
+        notes.append(f"With gaps, and so judged on fewer than {len(y):,} stimuli: {_named(names[gapped])}.")
+    coverage = pd.DataFrame({"n": n, "undefined": reasons}, index=names)
+    return Joined(scores, aligned.rows, names[usable], x[usable], coverage, (*aligned.notes, *notes))
+
+
+def check_choice(what: str, value: object, choices: Collection[str]) -> None:
+    if value not in choices:
+        raise DataError(f"There is no {what} called {quote(value)}. Choose from {listing(choices)}.")
+
+
+def _kept(aligned: Aligned, where: Mapping[str, str]) -> Aligned:
+    for column, level in where.items():
+        check_choice("column that describes the stimuli", column, aligned.info.columns)
+        keep = (aligned.info[column] == level).to_numpy()
+        if keep.sum() < FEWEST:
+            found = count(int(keep.sum()), "stimulus", "stimuli")
+            raise DataError(f"The group {quote(level)} has {found}, and at least {FEWEST} are needed.")
+        aligned = replace(aligned, rows=aligned.rows[keep], x=aligned.x[keep])
+    return aligned
+
+
+def _varies(rows: np.ndarray) -> np.ndarray:
+    low, high = np.fmin.reduce(rows, axis=-1), np.fmax.reduce(rows, axis=-1)
+    return high - low > ROUNDING * np.abs(high)
+
+
+def _named(names: pd.Index) -> str:
+    return f"{count(len(names), 'metric')} ({listing(names)})"

@@ -1,0 +1,121 @@
+"""The ways in which a Monte Carlo draw varies the listening test."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from percepcore.data import DataError, Pairs, Progress, Scores, count, listing
+from percepcore.data.limits import check_limit
+from percepcore.listeners import can_resample, resample_scores
+from percepcore.measures.join import Joined, check_choice
+
+NOISES = {
+    "se": "the scores' standard errors",
+    "sd": "the ratings' standard deviations",
+    "listeners": "the answers of named listeners",
+    "stimuli": "",
+}
+"""With what each needs."""
+MAX_DRAWS = 1_000_000
+RESOLUTION = 1e-10
+"""Scores closer than this share of their range differ only by rounding."""
+
+Draw = Callable[[int, np.random.Generator], np.ndarray]
+
+
+@dataclass(frozen=True)
+class Noise:
+    draw: Draw
+    """Gives draws by stimuli: the scores; or, for "stimuli", how many copies of each the draw holds."""
+    stimuli: int
+    notes: tuple[str, ...] = ()
+    steady: bool = False
+    """Whether every draw has the same ties."""
+
+    def blocks(self, draws: int, seed: int, progress: Progress) -> Iterator[np.ndarray]:
+        """Their size does not depend on the metrics, so that any choice of metrics meets the same draws."""
+        if draws < 1 or seed < 0:
+            raise DataError(f"Draws must be at least 1 and the seed at least 0, not {draws} and {seed}.")
+        check_limit(draws, MAX_DRAWS, "draws", "Ask for fewer.")
+        rng = np.random.Generator(np.random.SFC64(seed))
+        for start in range(0, draws, self.block):
+            progress(start / draws)
+            yield self.draw(min(self.block, draws - start), rng)
+
+    @property
+    def block(self) -> int:
+        return 512 if self.stimuli <= 500 else 128
+
+
+def noises_for(scores: Scores) -> list[str]:
+    """The kinds of noise that these scores allow."""
+    known = {kind: scores.table[kind].notna().any() for kind in ("se", "sd")}
+    return [kind for kind, can in (known | {"listeners": can_resample(scores), "stimuli": True}).items() if can]
+
+
+def jury_size(scores: Scores) -> float:
+    """How many listeners judged a typical stimulus, or pair. NaN if the file did not say."""
+    if not isinstance(scores.test, Pairs):
+        return float(scores.table["n"].dropna().median())
+    if not scores.test.anonymous:
+        return float(scores.test.table["listener"].nunique())
+    table = scores.test.table
+    pair = list(np.sort([table["a"].cat.codes, table["b"].cat.codes], axis=0))
+    return float((table["wins_a"] + table["wins_b"]).groupby(pair).sum().median())
+
+
+def make_noise(data: Joined, kind: str, listeners: float | None = None) -> Noise:
+    """``listeners`` scales the standard errors to those of a jury of that size."""
+    check_choice("noise", kind, NOISES)
+    scores, y = data.scores, data.y
+    if kind not in (possible := noises_for(scores)):
+        raise DataError(
+            f"This Monte Carlo ranking needs {NOISES[kind]}, and these scores have none. Load the raw answers, or a "
+            f"summary with a standard error, or with SD and n. The noise that works with them is {listing(possible)}."
+        )
+    factor = 1.0 if listeners is None else _shrinkage(scores, kind, listeners)
+    n, grain = len(y), RESOLUTION * np.ptp(y)
+    if kind == "stimuli":
+        return Noise(lambda size, rng: _copies(rng.integers(n, size=(size, n))), n)
+    if kind == "listeners":
+        return Noise(lambda size, rng: np.rint(resample_scores(scores, size, rng)[:, data.rows] / grain), n)
+    if kind == "se" and scores.covariance is not None:
+        root = factor * _square_root(scores.covariance[np.ix_(data.rows, data.rows)])
+        return Noise(lambda size, rng: np.rint((y + rng.standard_normal((size, n)) @ root) / grain), n)
+    spread, notes = _spread(data, kind)
+    spread = factor * np.where(spread > grain, spread, 0)
+    return Noise(lambda size, rng: rng.standard_normal((size, n)) * spread + y, n, notes, steady=True)
+
+
+def _spread(data: Joined, kind: str) -> tuple[np.ndarray, tuple[str, ...]]:
+    """An unknown spread must not pass for certainty: it is taken as that of one typical rating."""
+    spread, table = data.column(kind), data.scores.table
+    unknown = np.isnan(spread)
+    if unknown.any():
+        stand_in = np.fmax(np.sqrt((table["sd"] ** 2).mean()), table[kind].max())
+        found = f"{count(int(unknown.sum()), 'stimulus', 'stimuli')} ({listing(data.stimuli[unknown])})"
+        note = f"No spread is known for {found}. To be safe it is taken as large: {stand_in:.3g}."
+        return np.where(unknown, stand_in, spread), (note,)
+    return spread, () if spread.any() else ("Every score has a spread of 0, so all the draws are the same.",)
+
+
+def _shrinkage(scores: Scores, kind: str, listeners: float) -> float:
+    if kind != "se" or not listeners > 0:
+        raise DataError("Another size of jury must be above 0, and needs the standard error as its noise.")
+    if np.isnan(now := jury_size(scores)):
+        raise DataError(
+            "The number of listeners is not known, so no other can be tried. Add a column n to the summary."
+        )
+    return float(np.sqrt(now / listeners))
+
+
+def _square_root(covariance: np.ndarray) -> np.ndarray:
+    """Merit values sum to 0, so their covariance is singular, and has no Cholesky factor."""
+    values, vectors = np.linalg.eigh(covariance)
+    return vectors * np.sqrt(np.where(values > RESOLUTION * values[-1], values, 0)) @ vectors.T
+
+
+def _copies(picks: np.ndarray) -> np.ndarray:
+    starts = np.arange(len(picks))[:, None] * picks.shape[1]
+    return np.bincount((picks + starts).ravel(), minlength=picks.size).reshape(picks.shape).astype(float)

@@ -1,0 +1,100 @@
+"""Monte Carlo Spearman's rho (Pearce et al. 2016, section 3; Curran 2014). All metrics meet the same draws.
+
+Rho is turned by each metric's ``direction``, so that more is always better.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from percepcore.data import Metrics, Progress, Scores, quiet
+from percepcore.data.limits import check_limit
+from percepcore.measures.comparison import fewer_stimuli
+from percepcore.measures.correlation import lengths, ranks, spearman
+from percepcore.measures.join import Joined, Where, check_choice, join
+from percepcore.measures.noise import Noise, make_noise
+from percepcore.measures.rho import Rho, resampled_rho
+from percepcore.measures.tally import Tally
+
+RULES = {"p05": "5th percentile", "min": "minimum", "mean": "mean", "max": "maximum"}
+MAX_RHOS, MAX_KEPT_RHOS = 2_000_000_000, 50_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    table: pd.DataFrame
+    """By metric, in the order given: ``n``, ``direction``, ``spearman`` (signed, of the scores as they are), ``min``,
+    ``p05``, ``mean``, ``max``, ``p_best`` and ``undefined``."""
+    settings: Mapping[str, Any]
+    notes: tuple[str, ...]
+
+    def ranked(self, by: str = "p05") -> pd.DataFrame:
+        """The table, best first. "min" is the paper's minimax, and "max" its best case. The mean breaks ties."""
+        check_choice("rule", by, RULES)
+        return self.table.iloc[np.lexsort((-self.table["mean"], -self.table[by]))]
+
+
+def monte_carlo(
+    scores: Scores,
+    metrics: Metrics,
+    draws: int = 5000,
+    seed: int = 0,
+    *,
+    noise: str = "se",
+    listeners: float | None = None,
+    where: Where = None,
+    progress: Progress = quiet,
+) -> Ranking:
+    """``noise`` is "se", "sd", "listeners" or "stimuli". ``listeners`` tries another size of jury."""
+    data = join(scores, metrics, where)
+    check_limit(draws * len(data.x), MAX_RHOS, "draws times metrics", "Ask for fewer draws.")
+    source = make_noise(data, noise, listeners)
+    observed, direction, fill, scale, dtype = _prepare(data, source, noise)
+    tally = Tally(scale, max(draws, 1), source.block, dtype)
+    for block in source.blocks(draws, seed, progress):
+        fill(block, tally.room(len(block)))
+        tally.count()
+    table = data.table({"direction": direction, "spearman": observed, **tally.columns()})
+    settings = {"draws": draws, "seed": seed, "noise": noise, "listeners": listeners, "where": dict(where or {})}
+    return Ranking(table, settings, (*data.notes, *source.notes, *fewer_stimuli(table["p05"], table["n"])))
+
+
+def rho_draws(
+    scores: Scores,
+    metrics: Metrics,
+    names: Sequence[str],
+    draws: int = 5000,
+    seed: int = 0,
+    *,
+    noise: str = "se",
+    listeners: float | None = None,
+    where: Where = None,
+    progress: Progress = quiet,
+) -> pd.DataFrame:
+    """Draws by metrics: for a few metrics, every rho that ``monte_carlo`` summarises under the same arguments."""
+    check_limit(draws * len(names), MAX_KEPT_RHOS, "draws times metrics to keep", "Name fewer metrics.")
+    data = join(scores, metrics, where).only(list(names))
+    source = make_noise(data, noise, listeners)
+    _, _, fill, scale, dtype = _prepare(data, source, noise)
+    parts = []
+    for block in source.blocks(draws, seed, progress):
+        parts.append(np.empty((len(names), len(block)), dtype))
+        fill(block, parts[-1])
+    return pd.DataFrame((np.hstack(parts).T * scale).round(14), columns=data.names)
+
+
+def _prepare(
+    data: Joined, source: Noise, noise: str
+) -> tuple[np.ndarray, np.ndarray, Callable[[np.ndarray, np.ndarray], None], np.ndarray, np.dtype]:
+    """The plain rho and its direction; what fills in a block of draws; the scale and type of what it writes."""
+    observed = np.concatenate([spearman(data.x[chunk], data.y) for chunk in data.chunks(lambda _: None)])
+    direction = np.where(observed < 0, -1, 1)
+    x = data.x * direction[:, None]
+    if noise == "stimuli":
+        return observed, direction, partial(resampled_rho, x, data.y), np.ones(len(x)), np.dtype(float)
+    rho = Rho(x, lengths(ranks(source.draw(1, np.random.default_rng(0))))[0] if source.steady else None)
+    return observed, direction, rho.fill, rho.scale, rho.dtype

@@ -1,0 +1,130 @@
+"""What a leaderboard can claim: which metrics are tied for best, what luck would reach, and what noise allows."""
+
+import numpy as np
+import pandas as pd
+from scipy.special import stdtr
+
+from percepcore.data import Metrics, Progress, Scores, quiet
+from percepcore.listeners import error_variance
+from percepcore.measures.comparison import MEASURES, Comparison, beyond
+from percepcore.measures.correlation import centred, lengths, pearson, ranks, spearman
+from percepcore.measures.join import Where, check_choice, join
+from percepcore.measures.noise import Noise
+from percepcore.measures.rho import Rho
+
+LEVEL = 0.05
+SHUFFLES = 999
+CORRELATIONS = {"pearson": pearson, "spearman": spearman}
+
+
+def tied_for_best(comparison: Comparison, by: str = "pearson", *, progress: Progress = quiet) -> pd.DataFrame:
+    """By metric, best first: ``p_value`` against the leader, corrected by Holm's method, and whether it is ``tied``.
+
+    Each pair is tested on the stimuli that both have. Correlations take Williams' test, as does RMSE after a fitted
+    mapping, where it follows r. Other errors take a paired t test of their squares.
+    """
+    check_choice("measure", by, MEASURES)
+    data = comparison.data
+    order = comparison.ranked(by)[by].dropna().index
+    values = data.x if by == "spearman" else comparison.predicted
+    p = np.ones(len(values))
+    if len(order):
+        leader = values[data.names.get_loc(order[0])]
+        for chunk in data.chunks(progress):
+            if by == "rmse_star" or (by == "rmse" and comparison.settings["mapping"] == "none"):
+                ci95 = data.column("ci95") * (by == "rmse_star")
+                p[chunk] = _paired_t(leader - data.y, values[chunk] - data.y, ci95)
+            else:
+                p[chunk] = _williams(leader, values[chunk], data.y, "spearman" if by == "spearman" else "pearson")
+    p = p[data.names.get_indexer(order)]
+    p[1:] = _holm(p[1:])
+    return pd.DataFrame({"p_value": p, "tied": p >= LEVEL}, order)
+
+
+def luck_line(
+    scores: Scores,
+    metrics: Metrics,
+    by: str = "pearson",
+    seed: int = 0,
+    *,
+    where: Where = None,
+    progress: Progress = quiet,
+) -> pd.DataFrame:
+    """By metric: the ``strength`` of its correlation, the ``line``, and whether it ``passes``.
+
+    If the scores are shuffled, some metric passes its line only 5% of the time. Luck goes further on fewer stimuli,
+    so a metric with gaps has a higher line, rather than raising everyone's.
+    """
+    check_choice("correlation", by, CORRELATIONS)
+    data = join(scores, metrics, where)
+    y, weight = data.y, np.sqrt(data.n - 1)
+    shuffles = Noise(lambda size, rng: rng.permuted(np.tile(y, (size, 1)), axis=1), len(y))
+    versions = np.vstack([y, *shuffles.blocks(SHUFFLES, seed, quiet)])
+    best, strength = np.zeros(len(versions)), np.empty(len(weight))
+    for chunk in data.chunks(progress, cells=250_000):
+        found = np.abs((_all_spearman if by == "spearman" else _all_pearson)(data.x[chunk], versions))
+        strength[chunk] = found[:, 0]
+        best = np.maximum(best, (found * weight[chunk, None]).max(axis=0))
+    line = np.minimum(np.sort(best[1:])[-round(LEVEL * len(best))] / weight, 1)
+    return pd.DataFrame({"strength": strength, "line": line, "passes": strength > line + 1e-9}, data.names)
+
+
+def noise_ceiling(scores: Scores, stimuli: pd.Index | None = None) -> float:
+    """The r that a perfect metric can expect against scores as noisy as these. NaN if their noise is unknown."""
+    stimuli = scores.table.index if stimuli is None else stimuli
+    error, variance = error_variance(scores)[stimuli].mean(), scores.table["score"][stimuli].var()
+    return float(np.sqrt(np.maximum(1 - error / variance, 0))) if variance > 0 else np.nan
+
+
+def _williams(leader: np.ndarray, others: np.ndarray, y: np.ndarray, by: str) -> np.ndarray:
+    """Williams (1959), in the form of Steiger (1980), equation 7."""
+    correlate = CORRELATIONS[by]
+    others = np.where(np.isnan(leader), np.nan, others)
+    gaps = np.isnan(others)
+    n = np.count_nonzero(~gaps, axis=1)
+    first = correlate(np.where(gaps, np.nan, leader) if gaps.any() else leader[None], y)
+    second, between = np.nan_to_num(correlate(others, y)), np.nan_to_num(correlate(others, leader))
+    between *= np.where(first * second < 0, -1, 1)
+    first, second = np.abs(first), np.abs(second)
+    determinant = np.maximum(1 - first**2 - second**2 - between**2 + 2 * first * second * between, 0)
+    with np.errstate(all="ignore"):
+        spread = 2 * determinant * (n - 1) / (n - 3) + ((first + second) / 2) ** 2 * (1 - between) ** 3
+        return _behind((first - second).round(12) * np.sqrt((n - 1) * (1 + between) / spread), n - 3)
+
+
+def _paired_t(leader: np.ndarray, others: np.ndarray, ci95: np.ndarray) -> np.ndarray:
+    shared = ~np.isnan(others + leader)
+    n = shared.sum(axis=1)
+    lead, other = beyond(leader, ci95) ** 2, beyond(others, ci95) ** 2
+    extra = np.where(shared & ~np.isclose(other, lead, rtol=1e-9, atol=0), other - lead, 0)
+    with np.errstate(all="ignore"):
+        mean = extra.sum(axis=1) / n
+        return _behind(mean * np.sqrt(n * (n - 1)) / lengths((extra - mean[:, None]) * shared), n - 1)
+
+
+def _behind(t: np.ndarray, freedom: np.ndarray) -> np.ndarray:
+    """Two-sided, since the data chose the leader. A metric that is ahead, or cannot be tested, is not behind."""
+    return np.fmin(2 * stdtr(freedom, -t), 1)
+
+
+def _holm(p: np.ndarray) -> np.ndarray:
+    order, corrected = np.argsort(p), np.empty(len(p))
+    corrected[order] = np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1))
+    return np.minimum(corrected, 1)
+
+
+def _all_pearson(x: np.ndarray, versions: np.ndarray) -> np.ndarray:
+    gaps, x, versions = np.isnan(x), centred(x), centred(versions).T
+    squares = np.vecdot(versions[:, 0], versions[:, 0])
+    if gaps.any():
+        present = (~gaps).astype(float)
+        left = present @ versions**2 - (present @ versions) ** 2 / present.sum(axis=1, keepdims=True)
+        squares = np.where(left > 1e-12 * squares, left, np.inf)
+    return (x / lengths(x)[:, None]) @ versions / np.sqrt(squares)
+
+
+def _all_spearman(x: np.ndarray, versions: np.ndarray) -> np.ndarray:
+    rho = Rho(x, lengths(ranks(versions[:1]))[0])
+    found = np.empty((len(x), len(versions)), rho.dtype)
+    rho.fill(versions, found)
+    return found * rho.scale[:, None]
