@@ -17,7 +17,7 @@ from percepcore.audio.probe import Probe, examine
 from percepcore.audio.signals import in_steps
 from percepcore.audio.sound import Recording
 from percepcore.audio.tonality import tones_of
-from percepcore.data import DataError, Progress, part, quiet
+from percepcore.data import Progress, part, quiet
 
 Ears = list[np.ndarray]
 Values = dict[str, float]
@@ -26,11 +26,9 @@ FROM_FILTER_BANK = {"loudness", "sharpness", "third_octaves", "bark"}
 
 @dataclass(frozen=True, eq=False)
 class Measurement:
-    name: str
+    probe: Probe
     values: np.ndarray | None
-    """In the catalogue's order. None if the sound cannot be used."""
-    remarks: tuple[str, ...]
-    """If it cannot be used: why."""
+    """In the catalogue's order. None if the probe has a problem."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,10 +40,9 @@ class Curves:
 def measure(
     sound: Recording, full_scale_db: float, field: str, families: Collection[str], *, progress: Progress = quiet
 ) -> Measurement:
-    try:
-        probe, ears = _in_pascals(sound, full_scale_db, part(progress, 0, 0.1))
-    except DataError as error:
-        return Measurement(sound.name, None, (str(error),))
+    probe, ears = _in_pascals(sound, full_scale_db, part(progress, 0, 0.1))
+    if probe.problem:
+        return Measurement(probe, None)
     values = dict(zip(WEIGHTINGS, probe.levels(full_scale_db), strict=True))
     if FROM_FILTER_BANK.intersection(families):
         values |= _hearing(ears, field, part(progress, 0.1, 0.3))
@@ -54,32 +51,20 @@ def measure(
         for key, value in analyse(ear, step).items():
             values[key] = values.get(key, 0.0) + value / len(ears)
     row = np.array([values[metric.key] for metric in metrics_in(families)], dtype=float)
-    return Measurement(sound.name, np.where(np.isfinite(row), row, np.nan), probe.remarks)
+    return Measurement(probe, np.where(np.isfinite(row), row, np.nan))
 
 
 def curves(sound: Recording, full_scale_db: float, field: str, *, progress: Progress = quiet) -> Curves:
-    """The spectrum, the loudness pattern and the loudness over time, for drawing."""
+    """The spectrum, the loudness pattern and the loudness over time of a sound that can be measured."""
     heard = _hear(_in_pascals(sound, full_scale_db, part(progress, 0, 0.3))[1], field, part(progress, 0.3, 1))
     return Curves(hearing.stationary([ear.powers for ear in heard], field), hearing.trace(heard))
 
 
-def problem_with(probe: Probe, full_scale_db: float) -> str:
-    """Why a sound cannot be measured at this calibration, or nothing."""
-    if probe.problem:
-        return probe.problem
-    z_db, a_db, _ = probe.levels(full_scale_db)
-    if a_db < 0:
-        return f"It is too quiet to hear: {a_db:.1f} dB(A). Check the calibration."
-    return hearing.too_loud(z_db)
-
-
 def _in_pascals(sound: Recording, full_scale_db: float, progress: Progress) -> tuple[Probe, Ears]:
     probe, ears = examine(sound, progress)
-    if problem := problem_with(probe, full_scale_db):
-        raise DataError(problem)
     for ear in ears:
         ear *= np.float32(gain(full_scale_db))
-    return probe, ears
+    return probe.at(full_scale_db), ears
 
 
 def _hear(ears: Ears, field: str, progress: Progress) -> list[hearing.Hearing]:

@@ -14,7 +14,7 @@ from percepcore.audio.files import Input, gather
 from percepcore.audio.fluctuation import SHORTEST_SECONDS
 from percepcore.audio.hearing import check_field
 from percepcore.audio.measure import Measurement, measure
-from percepcore.audio.probe import probe
+from percepcore.audio.probe import Probe, probe
 from percepcore.audio.sound import Recording
 from percepcore.audio.spread import Workers, spread
 from percepcore.data import DataError, Metrics, Progress, listing, part, quiet
@@ -103,12 +103,12 @@ def measure_sounds(
     full_scale_db, field, families = checked_settings(settings)
     job = partial(measure_one, full_scale_db=full_scale_db, field=field, families=families)
     results = spread(job, sounds, workers, progress)
-    rows = {result.name: result.values for result in results if result.values is not None}
-    remarks = _remarks(results)
+    rows = {result.probe.name: result.values for result in results if result.values is not None}
+    faults = remarks(result.probe for result in results)
     if not rows:
-        raise DataError(" ".join(["No sound could be measured.", *remarks[:3]]))
+        raise DataError(" ".join(["No sound could be measured.", *faults[:3]]))
     table = pd.DataFrame(list(rows.values()), list(rows), [metric.name for metric in metrics_in(families)])
-    return as_metrics(table, settings, [*notes, *remarks])
+    return as_metrics(table, settings, [*notes, *faults])
 
 
 def as_metrics(table: pd.DataFrame, settings: Mapping[str, Any], notes: Iterable[str] = ()) -> Metrics:
@@ -139,13 +139,18 @@ def checked_settings(settings: Mapping[str, Any]) -> tuple[float, str, tuple[str
     return float(level), field, families
 
 
-def _remarks(results: list[Measurement]) -> list[str]:
-    """Sounds with the same remark share a sentence."""
+def remarks(probes: Iterable[Probe]) -> list[str]:
+    """What is wrong with the sounds. Those with the same fault share a sentence."""
     names = defaultdict(list)
-    for result in results:
-        for remark in result.remarks:
-            names["Left out: " if result.values is None else "", remark].append(result.name)
+    for each in probes:
+        for remark in [each.problem] if each.problem else each.remarks:
+            names["Left out: " if each.problem else "", remark].append(each.name)
     return [f"{start}{listing(found, MOST_NAMED)}. {remark}" for (start, remark), found in names.items()]
+
+
+def marked_table(metrics: Metrics) -> pd.DataFrame:
+    """The table to export. A file that travels alone must still say that its sounds were not calibrated."""
+    return metrics.table.assign(Calibration="not calibrated") if "caveat" in metrics.audio else metrics.table
 
 
 def _gaps(table: pd.DataFrame) -> list[str]:

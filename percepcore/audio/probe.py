@@ -1,10 +1,11 @@
 """A quick first look at a sound: all that can be said of it before it is calibrated."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import compress
 
 import numpy as np
 
+from percepcore.audio.hearing import too_loud
 from percepcore.audio.levels import WEIGHTINGS, weighted_powers
 from percepcore.audio.signals import BLOCK, RATE, SILENCE, in_steps
 from percepcore.audio.sound import Recording, decode
@@ -18,7 +19,7 @@ CLIPPED_SHARE = 0.001
 class Probe:
     name: str
     problem: str = ""
-    """Why it cannot be used. The other fields are then empty."""
+    """Why it cannot be used. If it cannot be read, the other fields are empty."""
     remarks: tuple[str, ...] = ()
     seconds: float = np.nan
     rate: int = 0
@@ -30,6 +31,12 @@ class Probe:
 
     def levels(self, full_scale_db: float) -> tuple[float, ...]:
         return tuple(level + full_scale_db for level in self.relative_db)
+
+    def at(self, full_scale_db: float) -> "Probe":
+        """The same, with the problem that this calibration gives it, if any."""
+        z_db, a_db, _ = self.levels(full_scale_db)
+        too_quiet = f"It is too quiet to hear: {a_db:.1f} dB(A). Check the calibration." if a_db < 0 else ""
+        return replace(self, problem=self.problem or too_loud(z_db) or too_quiet)
 
 
 def probe(sound: Recording, *, progress: Progress = quiet) -> Probe:

@@ -95,10 +95,15 @@ def remove_sounds(study: Study, names: Iterable[str]) -> Study:
     return _with_sounds(study, [sound for sound in study.rated.sounds if sound.name not in unwanted])
 
 
+def current_metrics(study: Study) -> Metrics | None:
+    """``study.rated.measured``, if it is of exactly the study's sounds and choices."""
+    kept = study.rated.measured
+    return kept if kept and kept.audio.get("inputs") == _inputs(study.rated.sounds, choices_of(study)) else None
+
+
 def is_current(study: Study) -> bool:
-    """Whether ``study.rated.measured`` is of exactly these sounds and choices. True if there are no sounds."""
-    sounds, measured = study.rated.sounds, study.rated.measured
-    return not sounds or (measured is not None and measured.audio.get("inputs") == _inputs(sounds, choices_of(study)))
+    """Whether no sound waits to be measured."""
+    return not study.rated.sounds or current_metrics(study) is not None
 
 
 def measured(study: Study, progress: Progress = quiet) -> Study:

@@ -1,0 +1,94 @@
+"""Sound metrics: from audio files to a table of metrics."""
+
+import streamlit as st
+
+from percepcore.data import DataError, Metrics
+from percepcore.study import measuring
+from percepcore.study.study import Study
+from percepcore.ui import navigation, player, show, sounds_controls, state, work
+from percepcore.ui.controls import Controls
+from percepcore.views import sounds as view
+
+
+def listen_and_compare(study: Study, survey: view.Survey, metrics: Metrics) -> None:
+    Controls(view.Listening).several(
+        "compared",
+        "Sounds to play and compare",
+        metrics.table.index,
+        "They play at their levels relative to each other, not at the calibrated level.",
+        max_selections=view.MOST_COMPARED,
+        placeholder="The lowest and the highest level",
+    )
+    sounds = view.compared(study, survey, metrics)
+    with st.container(horizontal=True):
+        for sound in sounds:
+            with st.container(width=300, gap="xsmall"):
+                show.caption(sound.name)
+                player.play(study.rated.sounds, sound.name)
+    curves = work.run("Draw the sounds", lambda progress: view.curves_of(sounds, metrics.audio, progress=progress))
+    if curves:
+        *spectra, over_time = view.curve_charts(curves)
+        for column, chart in zip(st.columns(len(spectra)), spectra, strict=True):
+            with column:
+                show.chart(chart)
+        show.chart(over_time)
+        with st.container(horizontal=True):
+            show.downloads(view.over_time_table(curves), "over_time", "Loudness over time")
+
+
+def measure(study: Study) -> None:
+    try:
+        done = work.run("Measure the sounds", lambda progress: measuring.measured(study, progress))
+    except DataError as error:
+        show.problem(error)
+        return
+    if done:
+        state.update(done)
+        st.rerun()
+
+
+def results(study: Study, survey: view.Survey, metrics: Metrics) -> None:
+    labels = ["Listen and compare", "Metrics", "Files", "What the metrics mean"]
+    listening, table, files, meanings = st.tabs(labels, key="sounds.tab", on_change="rerun")
+    if listening.open:
+        with listening:
+            listen_and_compare(study, survey, metrics)
+    if table.open:
+        with table:
+            show.table(view.metrics_table(metrics))
+    if files.open:
+        with files:
+            show.table(view.files_table(survey))
+    if meanings.open:
+        with meanings:
+            show.table(view.meanings_table(metrics.audio["families"]))
+
+
+def page(study: Study, survey: view.Survey) -> None:
+    show.answer(view.answer(study, survey))
+    show.notes(view.notes(study, survey))
+    if not study.rated.sounds:
+        sounds_controls.add_sounds()
+        show.table(view.meanings_table())
+        return
+    question, files = st.columns(2, gap="large")
+    with question:
+        sounds_controls.calibration(survey)
+    with files:
+        sounds_controls.add_sounds()
+        with st.expander("More options"):
+            sounds_controls.more_options()
+    progress_slot = st.container()
+    show.blocks(view.levels_chart(survey))
+    if metrics := measuring.current_metrics(study):
+        results(study, survey, metrics)
+        navigation.link("model", "Build a model from these metrics")
+        return
+    show.table(view.files_table(survey))
+    if survey.full_scale_db is not None:
+        with progress_slot:
+            measure(study)
+
+
+if found := work.run("Read the sounds", lambda progress: view.survey_of(state.study(), progress)):
+    page(state.study(), found)

@@ -1,0 +1,133 @@
+"""The Sound metrics page's controls: which sounds there are, how they are calibrated, and what is measured."""
+
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from percepcore.audio.calibration import LEVELS_DB, PASCALS_DB, calibrator_level
+from percepcore.audio.catalogue import FAMILIES
+from percepcore.audio.files import EXTENSIONS
+from percepcore.data import DataError, quote
+from percepcore.study import measuring
+from percepcore.study.measuring import Measuring
+from percepcore.ui import show, sound_upload, state
+from percepcore.views import sounds as view
+
+CALIBRATIONS = {
+    "pascals": "The samples are pascals",
+    "full_scale": "I know the level of a full-scale sine",
+    "calibrator": "I have a calibrator recording",
+    "mean_level": "They are not calibrated",
+}
+# For each calibration that needs a level: its field, label, example and help.
+LEVELS = {
+    "full_scale": ("full_scale_db", "A full-scale sine is (dB)", "100", "The level of a sine that peaks at 0 dBFS."),
+    "calibrator": ("calibrator_db", "The calibrator's level (dB)", "94", "It is printed on the calibrator."),
+    "mean_level": ("mean_level_db", "Set their mean level to (dB(A))", "65", "About the level that listeners heard."),
+}
+FIELDS = {"free": "Free field", "diffuse": "Diffuse field"}
+
+
+def add_sounds() -> None:
+    def add(files: Any) -> tuple[str, ...]:
+        sounds, notes = sound_upload.sounds_from(files)
+        state.update(measuring.add_sounds(state.study().own(), sounds))
+        return notes
+
+    replaces = " They replace the example." if state.study().simulated else ""
+    help = f"Audio files, or a ZIP of them. Each file's name is its stimulus's name.{replaces}"
+    _uploader("Add sounds", add, help=help, type=sound_upload.TYPES, accept_multiple_files=True)
+
+
+def calibration(survey: view.Survey) -> None:
+    choices = measuring.choices_of(state.study())
+    as_pascals = survey.dba(PASCALS_DB)
+    captions = [
+        "Usual for floating-point WAVs." + (f" These would be {view.span(as_pascals)}." if len(as_pascals) else ""),
+        "From the recorder's settings, or its input range.",
+        "A steady tone, recorded with the same gain.",
+        "One gain sets their mean level. Every result is then marked.",
+    ]
+    kind = st.radio(
+        "How are the files calibrated?",
+        list(CALIBRATIONS),
+        index=None,
+        format_func=CALIBRATIONS.__getitem__,
+        captions=captions,
+        help="Loudness depends on the true level. One calibration serves all the sounds, new ones included.",
+        **_bound("calibration", choices.calibration if choices.calibration in CALIBRATIONS else None),
+    )
+    if kind in LEVELS:
+        field, label, example, help = LEVELS[kind]
+        bound = _bound(field, getattr(choices, field))
+        st.number_input(label, *LEVELS_DB, None, 1.0, "%g", placeholder=f"For example {example}", help=help, **bound)
+    if kind == "calibrator":
+        _calibrator(choices)
+
+
+def more_options() -> None:
+    study = state.study()
+    choices = measuring.choices_of(study)
+    st.pills(
+        "Families of metrics",
+        list(FAMILIES),
+        selection_mode="multi",
+        format_func=FAMILIES.__getitem__,
+        help="Only the families that are switched on reach the other pages.",
+        **_bound("families", [name for name in choices.families if name in FAMILIES]),
+    )
+    st.selectbox(
+        "Sound field",
+        list(FIELDS),
+        format_func=FIELDS.__getitem__,
+        help="For loudness and sharpness. Free: sound from the front. Diffuse: from all sides, as in a cabin.",
+        **_bound("field", choices.field if choices.field in FIELDS else "free"),
+    )
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        names = [sound.name for sound in study.rated.sounds]
+        unwanted = st.multiselect("Sounds to remove", names, help="Their scores stay in the study.")
+        if st.button("Remove", disabled=not unwanted, icon=":material/delete:"):
+            state.update(measuring.remove_sounds(study, unwanted))
+            st.rerun()
+
+
+def _calibrator(choices: Measuring) -> None:
+    def take(file: Any) -> tuple[str, ...]:
+        (sound,), _ = sound_upload.sounds_from([file])
+        recorded_db = calibrator_level(sound)
+        state.update(measuring.choose(state.study(), calibrator_name=sound.name, recorded_db=recorded_db))
+        return ()
+
+    _uploader("Calibrator recording", take, help="Only the level of its tone is kept.", type=EXTENSIONS)
+    if choices.recorded_db is not None:
+        show.caption(f"The tone in {quote(choices.calibrator_name)} is at {choices.recorded_db:.2f} dBFS.")
+
+
+def _bound(field: str, value: Any) -> dict[str, Any]:
+    """Not ``Controls``: the kept metrics must go in the same step as the choice that outdates them."""
+    key = f"{Measuring.KEY}.{field}"
+    st.session_state[key] = value
+    return {
+        "key": key,
+        "on_change": lambda: state.update(measuring.choose(state.study(), **{field: st.session_state[key]})),
+    }
+
+
+def _uploader(label: str, take: Callable[[Any], tuple[str, ...]], **more: Any) -> None:
+    """Hands its files to ``take`` once, shows the notes or the error, and is then empty again."""
+    turn, notes, problem = st.session_state.get(f"taken.{label}", (0, (), ""))
+    key = f"{label}.{turn}"
+
+    def taken() -> None:
+        if files := st.session_state[key]:
+            try:
+                st.session_state[f"taken.{label}"] = (turn + 1, take(files), "")
+            except DataError as error:
+                st.session_state[f"taken.{label}"] = (turn + 1, (), str(error))
+
+    st.file_uploader(label, key=key, on_change=taken, **more)
+    show.notes(notes)
+    if problem:
+        show.problem(problem)
+        st.session_state[f"taken.{label}"] = (turn, (), "")
