@@ -1,0 +1,113 @@
+"""Text with separators to a grid."""
+
+import csv
+import io
+import re
+from collections import Counter
+from itertools import islice
+
+import charset_normalizer
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv
+
+from percepcore.data import DataError
+from percepcore.io.grid import Grid, check_size, encode
+
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+SEPARATORS = "\t;|,"
+"""In the order of preference: commas also stand inside numbers."""
+SAMPLE_ROWS, SAMPLE_CHARACTERS = 100, 2_000_000
+ONE_COLUMN = re.compile(r"(?:[^\n,;\t|]*\n)?(?:\s*-?\d+(?:,\d+)?[\r ]*(?:\n|$))+\s*")
+NOT_A_TABLE = "This is not a table. Save it as CSV or as an Excel workbook."
+
+
+def read_text(data: bytes) -> Grid:
+    found = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=2, preemptive_behaviour=False).best()
+    text = "\0" if found is None else str(found).removeprefix("\ufeff").rstrip("\x1a")
+    if "\0" in text or re.match(r"\s*(%PDF|<\?xml|<!doctype|<html|\{\s*\"|\[\s*\{)", text, re.IGNORECASE):
+        raise DataError(NOT_A_TABLE)
+    separator = _separator(text[:SAMPLE_CHARACTERS])
+    if separator == " ":
+        text = re.sub(r'("[^"]*")|(?m:^ +| +(?=\r?$))|( ) +', r"\1\2", text)
+    return split(text, separator)
+
+
+def split(text: str, separator: str) -> Grid:
+    """Arrow splits the rows of the usual length. The few others, such as titles, are split here and put back."""
+    width = _usual_width(_rows(text[:SAMPLE_CHARACTERS], separator))[0]
+    data = text.encode() + b"\n"
+    check_size(data.count(b"\n") or data.count(b"\r"), width)
+    odd: dict[int, str] = {}
+
+    def set_aside(row: pyarrow.csv.InvalidRow) -> str:
+        odd[row.number - 1] = row.text
+        return "skip"
+
+    names = list(map(str, range(width)))
+    table = pyarrow.csv.read_csv(
+        pa.BufferReader(data),
+        pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=len(data) + 1),
+        pyarrow.csv.ParseOptions(
+            delimiter=separator, newlines_in_values=True, ignore_empty_lines=False, invalid_row_handler=set_aside
+        ),
+        pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+    )
+    others = [next(iter(_rows(row, separator)), []) for row in odd.values()]
+    cells = [chunk for column in table.columns for chunk in column.chunks]
+    words, codes = encode([*cells, pa.array([cell for row in others for cell in row], pa.string())])
+    size = width * len(table)
+    grid = codes[:size].reshape(width, len(table)).T
+    lengths = np.full(len(table) + len(odd), width)
+    if odd:
+        lengths[list(odd)] = list(map(len, others))
+        check_size(len(lengths), lengths.max())
+        usual, grid = grid, np.zeros((len(lengths), max(width, lengths.max())), dtype=codes.dtype, order="F")
+        grid[np.delete(np.arange(len(grid)), list(odd)), :width] = usual
+        rows, columns = np.nonzero(np.arange(grid.shape[1]) < lengths[list(odd), None])
+        grid[np.array(list(odd))[rows], columns] = codes[size:]
+    # The line end added above makes a last, blank row, unless an open quotation mark swallowed it.
+    if grid[-1].any() and text.count('"') % 2:
+        _check_closed(text, separator, len(grid))
+    return Grid(words, grid, lengths, separator)
+
+
+def _check_closed(text: str, separator: str, row: int) -> None:
+    last = text[text.rindex('"') - 1 :]
+    if last[0] in separator + "\r\n" and re.search(r"[\r\n]\s*\S", last):
+        raise DataError(f"A quotation mark opens in row {row:,} and never closes. Delete it, or add its partner.")
+
+
+def _separator(sample: str) -> str:
+    """The one that splits the most rows alike. The standard sniffer is misled by titles and by decimal commas."""
+    if told := re.match(r'"?sep=([ -~\t])', sample, re.IGNORECASE):
+        return told[1]
+    if ONE_COLUMN.fullmatch("\n".join(sample.splitlines()[:SAMPLE_ROWS])):
+        return "\t"
+    shares = {}
+    for separator in SEPARATORS + " ":
+        rows = _rows(sample, separator) if separator in sample else []
+        width, alike = _usual_width(rows)
+        parted = sum(len(row) > 1 for row in rows) / max(len(rows), 1)
+        shares[separator] = (width > 1) * (parted + alike) / 2
+    best = max(SEPARATORS, key=shares.__getitem__)
+    return best if shares[best] else " " if shares[" "] > 0.7 else "\t"
+
+
+def _rows(text: str, separator: str) -> list[list[str]]:
+    """The first rows that hold something."""
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    try:
+        return list(islice(filter(any, reader), SAMPLE_ROWS))
+    except csv.Error:
+        # One cell would be over 128 kB long, so this is the wrong separator or there is an open quotation mark.
+        return [line.split(separator) for line in text.splitlines()[:SAMPLE_ROWS]]
+
+
+def _usual_width(rows: list[list[str]]) -> tuple[int, float]:
+    """The commonest number of cells among the later rows, and the share of all rows that have it."""
+    if not rows:
+        return 1, 0.0
+    widths = list(map(len, rows))
+    width = Counter(reversed(widths[len(widths) // 3 :])).most_common(1)[0][0]
+    return width, widths.count(width) / len(widths)

@@ -1,0 +1,165 @@
+"""Recognise ratings that are spread over many columns."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from percepcore.data import listing, quote
+from percepcore.io.choices import SPREADS, Question
+from percepcore.io.guess.columns import Columns
+from percepcore.io.guess.names import (
+    describe,
+    first_name,
+    give_listener,
+    is_metric,
+    listener_column,
+    look_like,
+    name_columns,
+    part_rows,
+)
+from percepcore.io.vocabulary import A_METRIC, INITIAL, ONE_LISTENER, SURVEY_CELL, VOTE_SLOT, VOTER_SLOT
+
+STATISTICS = (*SPREADS, "statistic", "average", "score")
+
+
+def vote_slots(c: Columns) -> dict[int, str]:
+    """Columns such as "vote_1", by their numbers. "score_1" with fine values is more likely a model's."""
+    slots = {int(slot[1]): name for name in c.table.names if (slot := VOTE_SLOT.fullmatch(c.plain[name]))}
+    slots = {number: name for number, name in slots.items() if name in c.numeric or name in c.empty}
+    names = list(slots.values())
+    sure = len(names) > 1 and (c.plan.holds == "test" or "score" not in c.plain[names[0]] or stepped(c, names))
+    return dict(sorted(slots.items())) if sure else {}
+
+
+def listener_family(c: Columns) -> list[str]:
+    """Columns whose headers are listeners: "Listener 7", or "L1", "L2", "L3", unlike the levels "L10" and "L90"."""
+    names = c.numbers()
+    if spelled := [name for name in names if ONE_LISTENER.fullmatch(c.plain[name])]:
+        return spelled
+    families = defaultdict(dict)  # type: ignore[var-annotated]
+    for name in names:
+        if initial := INITIAL.fullmatch(c.plain[name]):
+            families[initial[1]][name] = int(initial[2])
+    family = max(families.values(), key=len, default={})
+    numbers = np.sort(list(family.values()))
+    counted = [name for name, number in family.items() if number <= numbers[0] + 3 * len(numbers)]
+    if len(counted) < 2 or np.diff(numbers).min() > 1:
+        return []
+    return counted if c.plan.holds == "test" or stepped(c, counted) else []
+
+
+def stepped(c: Columns, names: Sequence[str]) -> bool:
+    """Whether the values are steps of a rating scale."""
+    values = c.values(names)
+    return not (values % 0.5 > 0).any() and not (np.abs(values) > 100).any()
+
+
+def answer_columns(c: Columns) -> list[str]:
+    """The columns of numbers that could be ratings: not ids, ages or times, and not the others' mean or spread."""
+    key = first_name(c) or name_columns(c)
+    names = [name for name in c.numbers() if name not in key and c.meaning[name] not in ("comment", "clock")]
+    names = [name for name in names if is_metric(c, name, beside_answers=True) or _a_name(c, name)]
+    plain = [name for name in names if c.meaning[name] not in STATISTICS]
+    if len(plain) < 2:
+        return plain
+    rows = pd.DataFrame(c.values(plain))
+    found = [rows.min(axis=1), rows.max(axis=1), rows.median(axis=1), rows.mean(axis=1), rows.count(axis=1)]
+    found += [rows.sum(axis=1), rows.std(axis=1), rows.sem(axis=1), rows.var(axis=1), found[1] - found[0]]
+
+    def is_answer(name: str) -> bool:
+        # A listener may be called Max, and a sound Low.
+        values = c.values([name])[:, 0]
+        if c.meaning[name] not in STATISTICS:
+            return name in c.whole or len(plain) < 3 or not _close(values, _mean_of_others(rows, values), 0.051)
+        if c.meaning[name] in ("average", "score", "ci") or len(c.plain[name]) > 4 or not stepped(c, [name]):
+            return False
+        return not any(_close(values, other.to_numpy(), 0.51) for other in found)
+
+    ends = {*names[:2], *names[-3:]}
+    return [name for name in names if (name not in ends and c.meaning[name] not in STATISTICS) or is_answer(name)]
+
+
+def _a_name(c: Columns, name: str) -> bool:
+    """ "Car" and "Speaker" head columns of ratings when the rows are listeners."""
+    return c.meaning[name] in ("condition", "item") and c.plan.layout == "stimulus_columns" and " " not in c.plain[name]
+
+
+def _mean_of_others(rows: pd.DataFrame, values: np.ndarray) -> np.ndarray:
+    return ((rows.sum(axis=1) - values) / (rows.count(axis=1) - 1)).to_numpy()
+
+
+def _close(values: np.ndarray, others: np.ndarray, within: float) -> bool:
+    return not (np.abs(values - others) > within).any()
+
+
+def off_scale(c: Columns, names: Sequence[str]) -> list[str]:
+    """The few columns that run far past the scale on which the others lie."""
+    tops = np.nan_to_num(np.abs(c.values(names))).max(axis=0, initial=0)
+    limit = next((3 * top for top in (7, 11, 100) if len(names) > 2 and (tops <= top).mean() > 0.66), np.inf)
+    return [name for name, top in zip(names, tops, strict=True) if top > limit]
+
+
+def unnamed_listeners(c: Columns) -> list[str]:
+    """Ratings under headers such as "Anna" or "7", beside which metrics may stand."""
+    names = [name for name in answer_columns(c) if not A_METRIC.search(c.plain[name])]
+    numbered = [name for name in names if name.isdigit()]
+    if len(numbered) > 1:
+        return numbered
+    far = off_scale(c, names)
+    return [name for name in names if name not in far]
+
+
+def survey_questions(names: Sequence[str]) -> dict[str, list[str]]:
+    """A form's columns, by the question that they answer."""
+    questions = defaultdict(list)
+    for name in names:
+        if cell := SURVEY_CELL.fullmatch(name):
+            questions[cell[1]].append(name)
+    return {question: columns for question, columns in questions.items() if len(columns) > 1}
+
+
+def fill_votes(c: Columns) -> None:
+    slots = vote_slots(c)
+    voters = {int(slot[1]): name for name in c.table.names if (slot := VOTER_SLOT.fullmatch(c.plain[name]))}
+    c.give("rating", slots.values() or unnamed_listeners(c))
+    c.taken.update(voters.values())
+    _stimuli_in_rows(c)
+    numbers = [number for name in c["rating"] for number, slot in slots.items() if slot == name]
+    if len(numbers) == len(c["rating"]) and voters.keys() >= set(numbers):
+        c.give("listener", [voters[number] for number in numbers])
+
+
+def fill_listener_columns(c: Columns) -> None:
+    c.give("rating", listener_family(c) or unnamed_listeners(c))
+    _stimuli_in_rows(c)
+
+
+def _stimuli_in_rows(c: Columns) -> None:
+    c.give("stimulus", name_columns(c))
+    if c["stimulus"]:
+        part_rows(c, c["stimulus"], repeats=True)
+    mean = pd.DataFrame(c.values(c["rating"])).mean(axis=1).to_numpy()
+    means = [name for name in c.numbers("") if c["rating"] and _close(c.values([name])[:, 0], mean, 0.051)]
+    describe(c, beside_answers=True, passed_over=[*means, *c.numbers(*STATISTICS, "rating", "percept")])
+
+
+def fill_stimulus_columns(c: Columns) -> None:
+    labels = [name for name in c.texts("", "id", "name") if look_like(c.table.distinct(name, 50)) != "stimulus"]
+    labels = [name for name in labels if name == c.table.names[0] or c.meaning[name]]
+    give_listener(c, listener_column(c) or [name for name in labels + c.labels("id") if c.unique(name)][:1])
+    names = answer_columns(c) if "rating" not in c.plan.roles else []
+    questions = survey_questions([*c["rating"], *c.numbers()])
+    if len(questions) > 1 and not c["rating"]:
+        answers = {question: {"rating": tuple(columns)} for question, columns in questions.items()}
+        raise Question(f"The form asks {listing(questions)}. Which should be used?", "rating=", answers)
+    far = off_scale(c, names) if not questions else []
+    c.give("rating", next(iter(questions.values()), [name for name in names if name not in far]))
+    c.give("spare", [name for columns in questions.values() for name in columns if name not in c.taken])
+    if unused := [name for name in c.numbers() if c.meaning[name] not in ("time", "clock", "id")]:
+        c.notes.append(f"Not taken for ratings: {listing(unused)}.")
+    for name in c.texts("") if "rating" not in c.given.roles else ():
+        if look_like([name]) == "stimulus":
+            c.notes.append(f"Column {quote(name)} holds words, not ratings, and was left out.")
+    part_rows(c, (), repeats=True)
