@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 from scipy.special import chdtri, ndtri
 
-from percepcore.data import Metrics, Progress, Scores, count, listing, part, quiet, quote
+from percepcore.data import Metrics, Progress, Scores, count, listing, part, quiet
 from percepcore.measures.auc import areas
 from percepcore.measures.correlation import kendall, lengths, pearson, spearman
-from percepcore.measures.join import Joined, Where, check_choice, join
+from percepcore.measures.join import Joined, Where, check_choice, fewer_stimuli, join
 from percepcore.measures.mappings import MAPPINGS, fit_curves
 
 MEASURES = {"pearson": "Pearson's r", "spearman": "Spearman's rho", "rmse": "RMSE", "rmse_star": "RMSE*"}
@@ -69,7 +69,7 @@ def compare(
     if "auc" in extras:
         found |= areas(data, np.where(found["spearman"] < 0, -1, 1), part(progress, split, 1))
     table = data.table(found | _intervals(found, n, d))
-    notes = (*data.notes, *_notes(data, mapping), *fewer_stimuli(merit(table["pearson"]), table["n"]))
+    notes = (*data.notes, *_notes(data, mapping), *fewer_stimuli(data.names, n, np.abs(found["pearson"])))
     return Comparison(table, data, predicted, {"mapping": mapping, "d": d, "where": dict(where or {})}, notes)
 
 
@@ -78,18 +78,6 @@ def merit(measure: pd.Series) -> pd.Series:
     values = -measure if measure.name in ERRORS else measure if str(measure.name).startswith("auc") else measure.abs()
     fraction, exponent = np.frexp(values)
     return np.ldexp(fraction.round(11), exponent)
-
-
-def fewer_stimuli(merits: pd.Series, n: pd.Series) -> tuple[str, ...]:
-    """A remark, if the metric with most merit was judged on fewer stimuli than others."""
-    merits = merits.dropna()
-    n = n[merits.index]
-    if n[merits.idxmax()] == n.max():
-        return ()
-    return (
-        f"{quote(merits.idxmax())} leads on only {n[merits.idxmax()]:,} stimuli, where a good fit comes more easily. "
-        f"Of the metrics that have {n.max():,}, {quote(merits[n == n.max()].idxmax())} leads.",
-    )
 
 
 def beyond(errors: np.ndarray, ci95: np.ndarray) -> np.ndarray:

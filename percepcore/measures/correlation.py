@@ -6,6 +6,8 @@ Ranks are doubled and centred, so they are whole numbers that sum to 0, ties inc
 import numpy as np
 from numba import njit
 
+QUICK_STIMULI = 1024
+
 
 def pearson(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     """For each row of ``a``, with the same row of ``b``, or its only one. NaN if either does not vary."""
@@ -39,6 +41,24 @@ def lengths(rows: np.ndarray) -> np.ndarray:
 def ranks(rows: np.ndarray) -> np.ndarray:
     """Of each row, in single precision, with 0 at gaps."""
     return _ranks(*ordered(rows))
+
+
+def quick_ranks(rows: np.ndarray) -> np.ndarray:
+    """The same as ``ranks``, for rows that share a scale and have no gaps.
+
+    A rounded value and its position fit in one small integer, and those sort several times faster than ``argsort``
+    runs. Only rows in which two values round alike need the exact way.
+    """
+    low, high = rows.min(), rows.max()
+    if rows.shape[1] > QUICK_STIMULI or low == high:
+        return ranks(rows)
+    bits = (rows.shape[1] - 1).bit_length()
+    keys = _pack(np.ascontiguousarray(rows), low, (2 ** (31 - bits) - 1) / (high - low), bits)
+    keys.sort(axis=1)
+    found, unsure = _unpack(keys, bits)
+    if unsure.any():
+        found[unsure] = ranks(rows[unsure])
+    return found
 
 
 def ordered(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -88,6 +108,29 @@ def _ranks(rows: np.ndarray, orders: np.ndarray) -> np.ndarray:
                 result[row, order[place]] = start + stop - n
             start = stop
     return result
+
+
+@njit(nogil=True, cache=True)
+def _pack(rows: np.ndarray, low: float, factor: float, bits: int) -> np.ndarray:
+    keys = np.empty(rows.shape, np.int32)
+    for row in range(len(rows)):
+        for i in range(rows.shape[1]):
+            keys[row, i] = np.int32((rows[row, i] - low) * factor) << bits | i
+    return keys
+
+
+@njit(nogil=True, cache=True)
+def _unpack(keys: np.ndarray, bits: int) -> tuple[np.ndarray, np.ndarray]:
+    found, unsure = np.empty(keys.shape, np.float32), np.empty(len(keys), np.bool_)
+    n, mask = keys.shape[1], (1 << bits) - 1
+    for row in range(len(keys)):
+        key, ranked, alike = keys[row], found[row], False
+        for place in range(n):
+            ranked[np.uint32(key[place] & mask)] = 2 * place + 1 - n
+        for place in range(n - 1):
+            alike |= np.uint32(key[place] ^ key[place + 1]) <= mask
+        unsure[row] = alike
+    return found, unsure
 
 
 @njit(nogil=True, cache=True, error_model="numpy")

@@ -22,10 +22,13 @@ class Joined:
     scores: Scores
     rows: np.ndarray
     """The positions in ``scores.table`` of the stimuli in use."""
+    y: np.ndarray
     names: pd.Index
     """The metrics that can be measured."""
     x: np.ndarray
     """Those metrics by stimuli, with NaN for gaps."""
+    n: np.ndarray
+    """How many values each has."""
     coverage: pd.DataFrame
     """For every metric: ``n``, and ``undefined``, the reason why it cannot be measured, or ""."""
     notes: tuple[str, ...]
@@ -33,14 +36,6 @@ class Joined:
     @property
     def stimuli(self) -> pd.Index:
         return self.scores.table.index[self.rows]
-
-    @property
-    def y(self) -> np.ndarray:
-        return self.column("score")
-
-    @property
-    def n(self) -> np.ndarray:
-        return self.coverage["n"].to_numpy()[self.coverage["undefined"].to_numpy() == ""]
 
     def column(self, name: str) -> np.ndarray:
         return self.scores.table[name].to_numpy(dtype=float)[self.rows]
@@ -54,8 +49,11 @@ class Joined:
 
     def table(self, columns: Mapping[str, np.ndarray]) -> pd.DataFrame:
         """A row for every metric, from values for those that can be measured."""
-        found = pd.DataFrame(columns, index=self.names).reindex(self.coverage.index)
-        return pd.concat([self.coverage[["n"]], found, self.coverage[["undefined"]]], axis=1)
+        n, undefined = self.coverage["n"].array, self.coverage["undefined"].array
+        if len(self.names) < len(n):
+            found = self.names.get_indexer(self.coverage.index)
+            columns = {name: np.append(values, np.nan)[found] for name, values in columns.items()}
+        return pd.DataFrame({"n": n, **columns, "undefined": undefined}, self.coverage.index)
 
     def only(self, names: list[str]) -> "Joined":
         """The same stimuli, with just these metrics."""
@@ -63,7 +61,9 @@ class Joined:
         if (found < 0).any():
             missing = [name for name in names if name not in self.names]
             raise DataError(f"{listing(missing)} cannot be measured against the scores. Choose {listing(self.names)}.")
-        return replace(self, names=self.names[found], x=self.x[found], coverage=self.coverage.loc[names])
+        return replace(
+            self, names=self.names[found], x=self.x[found], n=self.n[found], coverage=self.coverage.loc[names]
+        )
 
 
 def join(scores: Scores, metrics: Metrics, where: Where = None) -> Joined:
@@ -87,7 +87,18 @@ def join(scores: Scores, metrics: Metrics, where: Where = None) -> Joined:
     if (gapped := usable & (n < len(y))).any():
         notes.append(f"With gaps, and so judged on fewer than {len(y):,} stimuli: {_named(names[gapped])}.")
     coverage = pd.DataFrame({"n": n, "undefined": reasons}, index=names)
-    return Joined(scores, aligned.rows, names[usable], x[usable], coverage, (*aligned.notes, *notes))
+    return Joined(scores, aligned.rows, y, names[usable], x[usable], n[usable], coverage, (*aligned.notes, *notes))
+
+
+def fewer_stimuli(names: pd.Index, n: np.ndarray, merit: np.ndarray) -> tuple[str, ...]:
+    """A remark, if the metric with most merit was judged on fewer stimuli than others."""
+    leader, rival = merit.argmax(), np.where(n == n.max(), merit, -np.inf).argmax()
+    if n[leader] == n[rival]:
+        return ()
+    return (
+        f"{quote(names[leader])} leads on only {n[leader]:,} stimuli, where a good fit comes more easily. "
+        f"Of the metrics that have {n[rival]:,}, {quote(names[rival])} leads.",
+    )
 
 
 def check_choice(what: str, value: object, choices: Collection[str]) -> None:

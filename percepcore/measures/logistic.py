@@ -1,7 +1,7 @@
 """The best four-parameter logistic: base + height / (1 + exp(-steepness (t - centre))), for t from 0 to 1.
 
 Base and height follow from the other two by linear least squares (variable projection), so the search is in two
-dimensions: a coarse grid, then Levenberg-Marquardt from its best gentle and its best steep curve.
+dimensions: a coarse grid, then Levenberg-Marquardt from its best curve of each steepness.
 """
 
 import numpy as np
@@ -11,7 +11,7 @@ GENTLEST, STEEPEST = 0.001, 10_000.0
 """Near enough a straight line, and a step."""
 TAIL = 12.0
 """How far the centre may lie outside the data, in units of 1 / steepness. By then the curve is an exponential."""
-START_STEEPNESS = (1.0, 4.0)
+START_STEEPNESS = (1.0, 4.0, 16.0)
 """In units of 1 / SD."""
 START_CENTRES = 7
 MOST_STEPS, TOLERANCE = 60, 1e-8

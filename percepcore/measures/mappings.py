@@ -40,7 +40,7 @@ def fit_curves(rows: np.ndarray, y: np.ndarray, mapping: str) -> Curves:
     """Each row must vary. Its gaps are left out."""
     low = np.fmin.reduce(rows, axis=1)[:, None]
     span = np.fmax.reduce(rows, axis=1)[:, None] - low
-    fit = {"cubic": fit_cubics, "logistic": fit_logistics}.get(mapping, _fit_lines)
+    fit = fit_cubics if mapping == "cubic" else fit_logistics if mapping == "logistic" else _fit_lines
     parameters = fit((rows - low) / span, y - y.mean())
     parameters[:, 0] += y.mean()
     return Curves(mapping, low, span, parameters)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from numba import njit
 
 from percepcore.data import DataError, Pairs, Progress, Scores, count, listing
 from percepcore.data.limits import check_limit
@@ -50,7 +51,7 @@ class Noise:
 
 def noises_for(scores: Scores) -> list[str]:
     """The kinds of noise that these scores allow."""
-    known = {kind: scores.table[kind].notna().any() for kind in ("se", "sd")}
+    known = {kind: not np.isnan(scores.table[kind].to_numpy(float)).all() for kind in ("se", "sd")}
     return [kind for kind, can in (known | {"listeners": can_resample(scores), "stimuli": True}).items() if can]
 
 
@@ -85,7 +86,7 @@ def make_noise(data: Joined, kind: str, listeners: float | None = None) -> Noise
         return Noise(lambda size, rng: np.rint((y + rng.standard_normal((size, n)) @ root) / grain), n)
     spread, notes = _spread(data, kind)
     spread = factor * np.where(spread > grain, spread, 0)
-    return Noise(lambda size, rng: rng.standard_normal((size, n)) * spread + y, n, notes, steady=True)
+    return Noise(lambda size, rng: _shifted(y, spread, size, rng), n, notes, steady=True)
 
 
 def _spread(data: Joined, kind: str) -> tuple[np.ndarray, tuple[str, ...]]:
@@ -114,6 +115,16 @@ def _square_root(covariance: np.ndarray) -> np.ndarray:
     """Merit values sum to 0, so their covariance is singular, and has no Cholesky factor."""
     values, vectors = np.linalg.eigh(covariance)
     return vectors * np.sqrt(np.where(values > RESOLUTION * values[-1], values, 0)) @ vectors.T
+
+
+@njit(nogil=True, cache=True)
+def _shifted(y: np.ndarray, spread: np.ndarray, size: int, rng: np.random.Generator) -> np.ndarray:
+    """The paper's equation 7."""
+    drawn = np.empty((size, len(y)))
+    for row in range(size):
+        for i in range(len(y)):
+            drawn[row, i] = y[i] + spread[i] * rng.standard_normal()
+    return drawn
 
 
 def _copies(picks: np.ndarray) -> np.ndarray:

@@ -13,9 +13,7 @@ import pandas as pd
 
 from percepcore.data import Metrics, Progress, Scores, quiet
 from percepcore.data.limits import check_limit
-from percepcore.measures.comparison import fewer_stimuli
-from percepcore.measures.correlation import lengths, ranks, spearman
-from percepcore.measures.join import Joined, Where, check_choice, join
+from percepcore.measures.join import Joined, Where, check_choice, fewer_stimuli, join
 from percepcore.measures.noise import Noise, make_noise
 from percepcore.measures.rho import Rho, resampled_rho
 from percepcore.measures.tally import Tally
@@ -53,14 +51,14 @@ def monte_carlo(
     data = join(scores, metrics, where)
     check_limit(draws * len(data.x), MAX_RHOS, "draws times metrics", "Ask for fewer draws.")
     source = make_noise(data, noise, listeners)
-    observed, direction, fill, scale, dtype = _prepare(data, source, noise)
-    tally = Tally(scale, max(draws, 1), source.block, dtype)
+    drawn = _Drawn(data, source, noise)
+    tally = Tally(drawn.scale, max(draws, 1), source.block, drawn.dtype)
     for block in source.blocks(draws, seed, progress):
-        fill(block, tally.room(len(block)))
-        tally.count()
-    table = data.table({"direction": direction, "spearman": observed, **tally.columns()})
+        tally.add(drawn.measure(block))
+    summary = tally.columns()
+    table = data.table({"direction": drawn.direction, "spearman": drawn.observed, **summary})
     settings = {"draws": draws, "seed": seed, "noise": noise, "listeners": listeners, "where": dict(where or {})}
-    return Ranking(table, settings, (*data.notes, *source.notes, *fewer_stimuli(table["p05"], table["n"])))
+    return Ranking(table, settings, (*data.notes, *source.notes, *fewer_stimuli(data.names, data.n, summary["p05"])))
 
 
 def rho_draws(
@@ -79,22 +77,21 @@ def rho_draws(
     check_limit(draws * len(names), MAX_KEPT_RHOS, "draws times metrics to keep", "Name fewer metrics.")
     data = join(scores, metrics, where).only(list(names))
     source = make_noise(data, noise, listeners)
-    _, _, fill, scale, dtype = _prepare(data, source, noise)
-    parts = []
-    for block in source.blocks(draws, seed, progress):
-        parts.append(np.empty((len(names), len(block)), dtype))
-        fill(block, parts[-1])
-    return pd.DataFrame((np.hstack(parts).T * scale).round(14), columns=data.names)
+    drawn = _Drawn(data, source, noise)
+    values = np.hstack([drawn.measure(block) for block in source.blocks(draws, seed, progress)])
+    return pd.DataFrame((values.T * drawn.scale).round(14), columns=data.names)
 
 
-def _prepare(
-    data: Joined, source: Noise, noise: str
-) -> tuple[np.ndarray, np.ndarray, Callable[[np.ndarray, np.ndarray], None], np.ndarray, np.dtype]:
-    """The plain rho and its direction; what fills in a block of draws; the scale and type of what it writes."""
-    observed = np.concatenate([spearman(data.x[chunk], data.y) for chunk in data.chunks(lambda _: None)])
-    direction = np.where(observed < 0, -1, 1)
-    x = data.x * direction[:, None]
-    if noise == "stimuli":
-        return observed, direction, partial(resampled_rho, x, data.y), np.ones(len(x)), np.dtype(float)
-    rho = Rho(x, lengths(ranks(source.draw(1, np.random.default_rng(0))))[0] if source.steady else None)
-    return observed, direction, rho.fill, rho.scale, rho.dtype
+class _Drawn:
+    """``measure`` takes a block of draws, and gives metrics by draws: rho, once multiplied by ``scale``."""
+
+    def __init__(self, data: Joined, source: Noise, noise: str) -> None:
+        rho = Rho(data.x, like=source.draw(1, np.random.default_rng(0))[0] if source.steady else None)
+        self.observed = rho.observed(data.y).round(14)
+        self.direction = np.where(self.observed < 0, -1, 1)
+        rho.ranks *= self.direction[:, None]
+        self.measure: Callable[[np.ndarray], np.ndarray] = rho
+        self.scale, self.dtype = rho.scale, rho.ranks.dtype
+        if noise == "stimuli":
+            self.measure = partial(resampled_rho, data.x * self.direction[:, None], data.y)
+            self.scale = np.ones(len(data.x))

@@ -3,7 +3,7 @@
 import numpy as np
 from numba import njit
 
-from percepcore.measures.correlation import lengths, ordered, present, ranks, tie_end
+from percepcore.measures.correlation import lengths, ordered, present, quick_ranks, ranks, tie_end
 
 SINGLE_PRECISION_STIMULI = 369
 """A sum of rank products stays below n³/3, so up to here it is exact in single precision."""
@@ -13,38 +13,42 @@ LANES = 128
 class Rho:
     """Metrics without gaps take one matrix product. The others need the scores ranked anew, on their own stimuli.
 
-    ``fill`` writes numbers that are rho once multiplied by ``scale``. If every version has the same ties, as
-    ``steady_length`` promises, those numbers are whole, and take half the time and memory.
+    A call gives numbers that are rho once multiplied by ``scale``. If every version has the same ties as ``like``,
+    those numbers are whole, and take half the time and memory.
     """
 
-    def __init__(self, x: np.ndarray, steady_length: float | None = None) -> None:
+    def __init__(self, x: np.ndarray, like: np.ndarray | None = None) -> None:
         self.present = ~np.isnan(x)
         self.gapped = ~self.present.all(axis=1)
         self.ranks = ranks(x)
         self.scale = 1 / lengths(self.ranks)
-        if steady_length and x.shape[1] <= SINGLE_PRECISION_STIMULI and not self.gapped.any():
-            self.scale /= steady_length
+        if like is not None and x.shape[1] <= SINGLE_PRECISION_STIMULI and not self.gapped.any():
+            self.scale /= lengths(ranks(like[None]))
         else:
             self.ranks = self.ranks.astype(float)
-        self.dtype = self.ranks.dtype
 
-    def fill(self, versions: np.ndarray, out: np.ndarray) -> None:
-        """``versions`` has the scores in rows; ``out`` is metrics by versions. Scores that are all tied give 0."""
-        if not self.gapped.all():
-            ranked = ranks(versions)
-            if self.dtype == float:
-                ranked = ranked / np.maximum(lengths(ranked), 1)[:, None]
-            np.matmul(self.ranks, ranked.T, out=out)
+    def __call__(self, versions: np.ndarray) -> np.ndarray:
+        """Metrics by versions, from versions by stimuli. Scores that are all tied give 0."""
+        ranked = quick_ranks(versions)
+        if self.ranks.dtype == float:
+            ranked = ranked / np.maximum(lengths(ranked), 1)[:, None]
+        found = self.ranks @ ranked.T
         if self.gapped.any():
-            out[self.gapped] = _projections(versions, self.present[self.gapped], self.ranks[self.gapped]).T
+            found[self.gapped] = _projections(versions, self.present[self.gapped], self.ranks[self.gapped]).T
+        return found
+
+    def observed(self, y: np.ndarray) -> np.ndarray:
+        """The plain rho of each metric."""
+        ranked = ranks(np.where(self.present, y, np.nan) if self.gapped.any() else y[None])
+        return np.vecdot(self.ranks, ranked) / lengths(self.ranks) / lengths(ranked)
 
 
-def resampled_rho(x: np.ndarray, y: np.ndarray, copies: np.ndarray, out: np.ndarray) -> None:
+def resampled_rho(x: np.ndarray, y: np.ndarray, copies: np.ndarray) -> np.ndarray:
     """Rho, as metrics by resamples, where resample k holds ``copies[k, i]`` copies of stimulus i."""
     order = np.argsort(y)
     _, starts, level = np.unique(y[order], return_index=True, return_inverse=True)
     copies, x = copies[:, order], x[:, order]
-    gaps = np.isnan(x)
+    gaps, found = np.isnan(x), np.empty((len(x), len(copies)))
     alike: dict[bytes, list[int]] = {}
     for row, pattern in enumerate(gaps):
         alike.setdefault(pattern.tobytes(), []).append(row)
@@ -53,7 +57,8 @@ def resampled_rho(x: np.ndarray, y: np.ndarray, copies: np.ndarray, out: np.ndar
         tied = np.add.reduceat(weights, starts, axis=1)
         ranked = (2 * tied.cumsum(axis=1) - tied - tied.sum(axis=1, keepdims=True))[:, level]
         weighted = weights * ranked
-        out[rows] = _projections(x[rows], weights, weighted) / np.sqrt(np.maximum(np.vecdot(weighted, ranked), 1))
+        found[rows] = _projections(x[rows], weights, weighted) / np.sqrt(np.maximum(np.vecdot(weighted, ranked), 1))
+    return found
 
 
 def _projections(rows: np.ndarray, weights: np.ndarray, other: np.ndarray) -> np.ndarray:

@@ -2,19 +2,19 @@
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtr
+from scipy.special import ndtri, stdtr
 
 from percepcore.data import Metrics, Progress, Scores, quiet
 from percepcore.listeners import error_variance
 from percepcore.measures.comparison import MEASURES, Comparison, beyond
-from percepcore.measures.correlation import centred, lengths, pearson, ranks, spearman
+from percepcore.measures.correlation import centred, lengths, pearson, ranks
 from percepcore.measures.join import Where, check_choice, join
 from percepcore.measures.noise import Noise
 from percepcore.measures.rho import Rho
 
 LEVEL = 0.05
 SHUFFLES = 999
-CORRELATIONS = {"pearson": pearson, "spearman": spearman}
+CORRELATIONS = ("pearson", "spearman")
 
 
 def tied_for_best(comparison: Comparison, by: str = "pearson", *, progress: Progress = quiet) -> pd.DataFrame:
@@ -35,7 +35,7 @@ def tied_for_best(comparison: Comparison, by: str = "pearson", *, progress: Prog
                 ci95 = data.column("ci95") * (by == "rmse_star")
                 p[chunk] = _paired_t(leader - data.y, values[chunk] - data.y, ci95)
             else:
-                p[chunk] = _williams(leader, values[chunk], data.y, "spearman" if by == "spearman" else "pearson")
+                p[chunk] = _williams(leader, values[chunk], data.y, by == "spearman")
     p = p[data.names.get_indexer(order)]
     p[1:] = _holm(p[1:])
     return pd.DataFrame({"p_value": p, "tied": p >= LEVEL}, order)
@@ -76,20 +76,27 @@ def noise_ceiling(scores: Scores, stimuli: pd.Index | None = None) -> float:
     return float(np.sqrt(np.maximum(1 - error / variance, 0))) if variance > 0 else np.nan
 
 
-def _williams(leader: np.ndarray, others: np.ndarray, y: np.ndarray, by: str) -> np.ndarray:
+def _williams(leader: np.ndarray, others: np.ndarray, y: np.ndarray, ranked: bool) -> np.ndarray:
     """Williams (1959), in the form of Steiger (1980), equation 7."""
-    correlate = CORRELATIONS[by]
     others = np.where(np.isnan(leader), np.nan, others)
     gaps = np.isnan(others)
     n = np.count_nonzero(~gaps, axis=1)
-    first = correlate(np.where(gaps, np.nan, leader) if gaps.any() else leader[None], y)
-    second, between = np.nan_to_num(correlate(others, y)), np.nan_to_num(correlate(others, leader))
+    leader, y = (np.where(gaps, np.nan, each) if gaps.any() else each[None] for each in (leader, y))
+    if ranked:
+        leader, others, y = map(_normal_scores, (leader, others, y))
+    first, second, between = (np.nan_to_num(pearson(*pair)) for pair in ((leader, y), (others, y), (others, leader)))
     between *= np.where(first * second < 0, -1, 1)
     first, second = np.abs(first), np.abs(second)
     determinant = np.maximum(1 - first**2 - second**2 - between**2 + 2 * first * second * between, 0)
     with np.errstate(all="ignore"):
         spread = 2 * determinant * (n - 1) / (n - 3) + ((first + second) / 2) ** 2 * (1 - between) ** 3
         return _behind((first - second).round(12) * np.sqrt((n - 1) * (1 + between) / spread), n - 3)
+
+
+def _normal_scores(rows: np.ndarray) -> np.ndarray:
+    """Williams' test assumes normal values. On plain ranks it separates equal metrics 9% of the time, not 5%."""
+    gaps = np.isnan(rows)
+    return np.where(gaps, np.nan, ndtri(0.5 + ranks(rows) / (2.0 * np.count_nonzero(~gaps, axis=1)[:, None] + 2)))
 
 
 def _paired_t(leader: np.ndarray, others: np.ndarray, ci95: np.ndarray) -> np.ndarray:
@@ -124,7 +131,5 @@ def _all_pearson(x: np.ndarray, versions: np.ndarray) -> np.ndarray:
 
 
 def _all_spearman(x: np.ndarray, versions: np.ndarray) -> np.ndarray:
-    rho = Rho(x, lengths(ranks(versions[:1]))[0])
-    found = np.empty((len(x), len(versions)), rho.dtype)
-    rho.fill(versions, found)
-    return found * rho.scale[:, None]
+    rho = Rho(x, like=versions[0])
+    return rho(versions) * rho.scale[:, None]

@@ -5,7 +5,7 @@ import pandas as pd
 
 from percepcore.data import DataError, Metrics, Progress, Scores, quiet
 from percepcore.data.limits import check_limit
-from percepcore.measures.correlation import ranks
+from percepcore.measures.correlation import quick_ranks, ranks
 from percepcore.measures.join import Where, join
 from percepcore.measures.noise import make_noise
 from percepcore.measures.tally import PERCENTILE, TIE
@@ -47,7 +47,7 @@ def rank_ranges(
     # A tie gives half ranks, so there are 2n - 1 places.
     counts, starts = np.zeros((n, 2 * n - 1), np.int32), np.arange(n) * (2 * n - 1)
     for block in make_noise(data, noise).blocks(draws, seed, progress):
-        np.add.at(counts.ravel(), starts + n - 1 - ranks(block).astype(int), np.int32(1))
+        np.add.at(counts.ravel(), starts + n - 1 - quick_ranks(block).astype(int), np.int32(1))
     counts.cumsum(axis=1, out=counts)
     low, high = (1 + (counts >= share * draws).argmax(axis=1) / 2 for share in (0.025, 0.975))
     found = {"score": data.y, "rank": (n + 1 - ranks(data.y[None])[0].astype(float)) / 2, "low": low, "high": high}

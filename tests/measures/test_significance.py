@@ -37,7 +37,7 @@ def test_pairs_are_tested_on_shared_stimuli_and_corrected(kind, by):
     table, raw = metrics.table.assign(y=scores.table["score"]), []
     for name in ties.index[1:]:
         shared = table[[ties.index[0], name, "y"]].dropna()
-        a, b, y = (shared.rank() if by == "spearman" else shared).to_numpy().T
+        a, b, y = (stats.norm.ppf(shared.rank() / (len(shared) + 1)) if by == "spearman" else shared.to_numpy()).T
         paired = stats.ttest_rel((a - y) ** 2, (b - y) ** 2, alternative="less")
         raw.append(2 * paired.pvalue if by == "rmse" else williams(a, b, y))
     holm = [min(1, max(q * sum(r >= q for r in raw) for q in raw if q <= p)) for p in raw]
@@ -51,8 +51,9 @@ def test_copies_of_the_leader_are_tied_with_it(by):
     assert pc.tied_for_best(pc.compare(scores, metrics_from({"a": x, "b": 3 - x / 7, "c": x})), by)["tied"].all()
 
 
-def test_equal_metrics_are_separated_about_one_time_in_twenty():
-    assert 0.02 < separated(400) < 0.08
+@pytest.mark.parametrize("by", ["pearson", "spearman"])
+def test_equal_metrics_are_separated_about_one_time_in_twenty(by):
+    assert 0.02 < separated(400, by=by) < 0.08
 
 
 def test_random_metrics_pass_the_luck_line_about_one_time_in_twenty():
