@@ -63,7 +63,7 @@ def add_sheet(book: xlsxwriter.Workbook, title: str) -> xlsxwriter.worksheet.Wor
 def flatten(table: pd.DataFrame) -> pd.DataFrame:
     """A named index becomes the first column; an unnamed one only numbers the rows, and is dropped."""
     named = any(name is not None for name in table.index.names)
-    return table.reset_index(drop=not named, allow_duplicates=True)
+    return table.copy().reset_index(drop=not named, allow_duplicates=True)
 
 
 def file_name(title: str, extension: str) -> str:

@@ -4,6 +4,7 @@ from typing import Any
 
 import streamlit as st
 
+from percepcore.examples import jury_example
 from percepcore.study.study import Settings, Study
 from percepcore.study.workspace import Workspace, workspace_of
 from percepcore.ui import cookie
@@ -11,7 +12,7 @@ from percepcore.ui import cookie
 
 def workspace() -> Workspace:
     if "workspace" not in st.session_state:
-        st.session_state["workspace"] = workspace_of(cookie.secret_in(st.context.cookies), Study)
+        st.session_state["workspace"] = workspace_of(cookie.secret_in(st.context.cookies), jury_example)
     return st.session_state["workspace"]
 
 
