@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import TypeVar
+from typing import TypeGuard, TypeVar
 
 import numpy as np
 import pandas as pd
 
-from percepcore.data import DataError, Pairs, Ratings, Summary, Test, count, listing, quote
+from percepcore.data import DataError, Pairs, Ratings, Test, count, listing, quote
 
 Answers = Ratings | Pairs
 A = TypeVar("A", Ratings, Pairs, Answers)
@@ -17,14 +17,14 @@ def codes(test: Answers, column: str) -> np.ndarray:
     return test.table[column].array.codes.astype(np.int64)
 
 
-def has_listeners(test: Test | None) -> bool:
+def has_listeners(test: Test | None) -> TypeGuard[Answers]:
     """Whether it is known who gave each answer."""
     return isinstance(test, Ratings | Pairs) and not test.anonymous
 
 
 def named(test: Test, job: str) -> Answers:
     """The usable answers of a test whose listeners are known. ``job`` is a verb: "screened"."""
-    if isinstance(test, Summary) or test.anonymous:
+    if not has_listeners(test):
         raise DataError(
             f"Listeners cannot be {job}, because this test does not say who gave each answer. "
             "Load the raw answers, with a column that names the listener."

@@ -51,12 +51,12 @@ def cluster_listeners(
     if len(fitted) > room:
         fitted = rng.choice(fitted, room, replace=False)
         notes.append(f"Clusters were sought among {room:,} listeners drawn at random; the others were then placed.")
-    fits = _search(profiles, fitted, clusters, rng, progress)
+    fits = _search(profiles.of(fitted), clusters, rng, progress)
     bic = pd.Series({size: fit[0] for size, fit in fits.items()}, dtype=float, name="bic").rename_axis("clusters")
     labels = np.zeros(cells.shape[0], dtype=int)
     if bic.notna().any():
         mixture = fits[int(bic.dropna().index[-1] if clusters else bic.idxmin())][1]
-        labels = mixture.memberships(cells, profiles.precision)[0].argmax(axis=1)
+        labels = mixture.memberships(profiles)[0].argmax(axis=1)
     labels = np.argsort(np.argsort(-np.bincount(labels), kind="stable"))[labels]
     sizes = np.bincount(labels)
     if len(fitted) < 2 * FEWEST_MEMBERS:
@@ -79,36 +79,28 @@ def cluster_listeners(
 
 
 def _search(
-    profiles: Profiles, fitted: np.ndarray, wanted: int | None, rng: np.random.Generator, progress: Progress
+    profiles: Profiles, wanted: int | None, rng: np.random.Generator, progress: Progress
 ) -> dict[int, tuple[float, Mixture]]:
     """By number of clusters: the best fit that counts, and its criterion."""
-    cells, rows = _of_listeners(profiles.cells, fitted)
-    precision, most = profiles.precision[rows], min(wanted or MOST_CLUSTERS, len(fitted) // FEWEST_MEMBERS)
+    listeners, judged = len(profiles.telling), profiles.cells.by_stimulus.n > 0
+    most = min(wanted or MOST_CLUSTERS, listeners // FEWEST_MEMBERS)
     fits: dict[int, tuple[float, Mixture]] = {}
     best_size = 1
     for size in range(1, most + 1):
         for start in range(STARTS if size > 1 else 1):
             progress((size - 1 + start / STARTS) / most)
-            mixture = fit_mixture(cells, precision, rng.choice(len(fitted), size, replace=False), profiles.floor)
-            chances, likelihood = mixture.memberships(cells, precision)
-            bic = (size * (np.count_nonzero(cells.by_stimulus.n) + 2) - 1) * np.log(len(fitted)) - 2 * likelihood
+            mixture = fit_mixture(profiles, rng.choice(listeners, size, replace=False))
+            chances, likelihood = mixture.memberships(profiles)
+            bic = (size * (judged.sum() + 2) - 1) * np.log(listeners) - 2 * likelihood
             known = fits.setdefault(size, (np.nan, mixture))[0]
             large = np.bincount(chances.argmax(axis=1), minlength=size).min() >= FEWEST_MEMBERS
-            if large and not bic >= known - 1e-6 and (wanted or _distinct(mixture.centres[cells.by_stimulus.n > 0])):
+            if large and not bic >= known - 1e-6 and (wanted or _distinct(mixture.centres[judged])):
                 fits[size] = bic, mixture
         if fits[size][0] < fits[best_size][0]:
             best_size = size
         if not wanted and size >= best_size + 2:
             break
     return fits
-
-
-def _of_listeners(cells: Cells, listeners: np.ndarray) -> tuple[Cells, np.ndarray]:
-    chosen = np.zeros(cells.shape[0], dtype=bool)
-    chosen[listeners] = True
-    rows = chosen[cells.listener]
-    columns = (np.cumsum(chosen) - 1)[cells.listener[rows]], cells.stimulus[rows], cells.value[rows]
-    return Cells(*columns, cells.answers[rows], (len(listeners), cells.shape[1])), rows
 
 
 def _distinct(centres: np.ndarray) -> bool:

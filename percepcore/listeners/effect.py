@@ -1,6 +1,7 @@
 """``stimulus_effect``: did the stimuli differ? The paper's one-way ANOVA, and a verdict that respects listeners."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -31,7 +32,7 @@ class Effect:
     p_value: float
     anova: pd.DataFrame
     """Rows "between" and "within" stimuli: ``sum_sq``, ``df``, ``mean_sq``, ``f``, ``p_value``."""
-    settings: dict[str, str | int]
+    settings: dict[str, Any]
     """``test`` is a key of ``TESTS``. ``draws`` is 0 if it draws nothing."""
     notes: tuple[str, ...]
 

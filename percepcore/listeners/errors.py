@@ -5,6 +5,7 @@ import pandas as pd
 from numba import njit
 
 from percepcore.data import DataError, Pairs, Ratings, Scores
+from percepcore.listeners.answers import has_listeners
 from percepcore.listeners.bootstrap import over_juries
 from percepcore.listeners.cells import Cells, cells_of, ratio
 from percepcore.listeners.means import in_order, score_ratings
@@ -15,8 +16,7 @@ from percepcore.listeners.tally import tally_of
 
 def can_resample(scores: Scores) -> bool:
     """Whether the scores rest on the answers of two or more known listeners."""
-    test = scores.test
-    return isinstance(test, Ratings | Pairs) and not test.anonymous and len(test.listeners) > 1
+    return has_listeners(scores.test) and len(scores.test.listeners) > 1
 
 
 def resample_scores(scores: Scores, draws: int, rng: np.random.Generator) -> np.ndarray:
@@ -25,7 +25,7 @@ def resample_scores(scores: Scores, draws: int, rng: np.random.Generator) -> np.
     A stimulus that nobody in a jury judged keeps its score. Calls in blocks give the same rows as one call.
     """
     test, values = scores.test, scores.table["score"].to_numpy()
-    if not isinstance(test, Ratings | Pairs) or not can_resample(scores):
+    if not has_listeners(test) or not can_resample(scores):
         raise DataError("Resampling listeners needs the raw answers of two or more named listeners.")
 
     def scoring(juries: np.ndarray) -> np.ndarray:

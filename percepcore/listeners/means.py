@@ -116,9 +116,10 @@ def _whole(n: np.ndarray) -> np.ndarray:
 
 def _size_from_interval(width: np.ndarray) -> np.ndarray:
     """The n at which half a 95% interval is ``width`` standard deviations."""
-    small = np.arange(2.0, 1000)
-    found = np.interp(-width, -t95(small - 1) / np.sqrt(small), small, right=np.nan)
-    return _whole(np.where(width > 0, _filled(found, ratio(np.full(len(width), 1.96), width) ** 2), np.nan))
+    if np.isnan(width).all():
+        return width
+    sizes = np.append(np.arange(2.0, 200), np.geomspace(200, 1e7, 500))
+    return _whole(np.interp(ratio(np.ones(len(width)), width) ** 2, sizes / t95(sizes - 1) ** 2, sizes))
 
 
 def _pooled(table: pd.DataFrame, members: pd.Series) -> pd.DataFrame:

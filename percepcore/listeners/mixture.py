@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from numba import njit
 
-from percepcore.listeners.cells import Cells
+from percepcore.listeners.profiles import Profiles
 
 MOST_STEPS = 100
+Data = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, int]
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,15 +18,15 @@ class Mixture:
     variances: np.ndarray
     shares: np.ndarray
 
-    def memberships(self, cells: Cells, precision: np.ndarray) -> tuple[np.ndarray, float]:
+    def memberships(self, profiles: Profiles) -> tuple[np.ndarray, float]:
         """Each listener's chance of being in each cluster, and the log likelihood."""
-        chances = np.empty((cells.shape[0], len(self.shares)))
-        data = cells.starts, cells.stimulus, cells.value, precision
-        return chances, _expect(*data, self.centres, self.variances, self.shares, chances)
+        chances = np.empty((len(profiles.telling), len(self.shares)))
+        return chances, _expect(_data(profiles), self.centres, self.variances, self.shares, chances)
 
 
-def fit_mixture(cells: Cells, precision: np.ndarray, seeds: np.ndarray, floor: float) -> Mixture:
+def fit_mixture(profiles: Profiles, seeds: np.ndarray) -> Mixture:
     """One cluster grows from each of the listeners ``seeds``."""
+    cells, floor = profiles.cells, profiles.floor
     mean = np.nan_to_num(cells.by_stimulus.mean(cells.value), nan=cells.value.mean())
     centres = np.repeat(mean[:, None], len(seeds), axis=1)
     for cluster, seed in enumerate(seeds):
@@ -33,22 +34,19 @@ def fit_mixture(cells: Cells, precision: np.ndarray, seeds: np.ndarray, floor: f
         centres[cells.stimulus[own], cluster] = (mean[cells.stimulus[own]] + cells.value[own]) / 2
     variance = max(np.mean((cells.value - mean[cells.stimulus]) ** 2), floor)
     mixture = Mixture(centres, np.full(len(seeds), variance), np.full(len(seeds), 1 / len(seeds)))
-    _climb(cells.starts, cells.stimulus, cells.value, precision, centres, mixture.variances, mixture.shares, floor)
+    _climb(_data(profiles), centres, mixture.variances, mixture.shares, floor)
     return mixture
 
 
+def _data(profiles: Profiles) -> Data:
+    cells = profiles.cells
+    return cells.starts, cells.stimulus, cells.value, profiles.precision, profiles.fixed
+
+
 @njit(nogil=True, cache=True)
-def _expect(
-    starts: np.ndarray,
-    stimulus: np.ndarray,
-    value: np.ndarray,
-    precision: np.ndarray,
-    centres: np.ndarray,
-    variances: np.ndarray,
-    shares: np.ndarray,
-    chances: np.ndarray,
-) -> float:
+def _expect(data: Data, centres: np.ndarray, variances: np.ndarray, shares: np.ndarray, chances: np.ndarray) -> float:
     """Fills ``chances``. The log likelihood leaves out the constant that ``precision`` adds."""
+    starts, stimulus, value, precision, fixed = data
     likelihood, clusters = 0.0, len(shares)
     for cluster in range(clusters):
         log_share, log_width = np.log(shares[cluster]), np.log(2 * np.pi * variances[cluster])
@@ -56,8 +54,8 @@ def _expect(
             distance = 0.0
             for k in range(starts[listener], starts[listener + 1]):
                 distance += precision[k] * (value[k] - centres[stimulus[k], cluster]) ** 2
-            cells = starts[listener + 1] - starts[listener]
-            chances[listener, cluster] = log_share - (distance / variances[cluster] + cells * log_width) / 2
+            free = max(starts[listener + 1] - starts[listener] - fixed, 0)
+            chances[listener, cluster] = log_share - (distance / variances[cluster] + free * log_width) / 2
     for listener in range(len(chances)):
         best, total = -np.inf, 0.0
         for cluster in range(clusters):
@@ -72,31 +70,23 @@ def _expect(
 
 
 @njit(nogil=True, cache=True)
-def _climb(
-    starts: np.ndarray,
-    stimulus: np.ndarray,
-    value: np.ndarray,
-    precision: np.ndarray,
-    centres: np.ndarray,
-    variances: np.ndarray,
-    shares: np.ndarray,
-    floor: float,
-) -> None:
+def _climb(data: Data, centres: np.ndarray, variances: np.ndarray, shares: np.ndarray, floor: float) -> None:
     """Improves ``centres``, ``variances`` and ``shares`` in place, until the likelihood stops rising."""
+    starts, stimulus, value, precision, fixed = data
     listeners, before = len(starts) - 1, -np.inf
     chances, sums = np.empty((listeners, len(shares))), np.zeros((len(centres), 2))
     for _ in range(MOST_STEPS):
-        likelihood = _expect(starts, stimulus, value, precision, centres, variances, shares, chances)
+        likelihood = _expect(data, centres, variances, shares, chances)
         if likelihood - before < 1e-4 * listeners:
             return
         before = likelihood
         for cluster in range(len(shares)):
-            members, cells, squares = 0.0, 0.0, 0.0
+            members, free, squares = 0.0, 0.0, 0.0
             for listener in range(listeners):
                 # A trace of everyone keeps an emptied cluster defined.
                 chance = chances[listener, cluster] + 1e-12
                 members += chance
-                cells += chance * (starts[listener + 1] - starts[listener])
+                free += chance * (starts[listener + 1] - starts[listener] - fixed)
                 for k in range(starts[listener], starts[listener + 1]):
                     sums[stimulus[k], 0] += chance * precision[k]
                     sums[stimulus[k], 1] += chance * precision[k] * value[k]
@@ -106,4 +96,4 @@ def _climb(
                     centres[j, cluster] = sums[j, 1] / sums[j, 0]
                     squares -= centres[j, cluster] * sums[j, 1]
                 sums[j, 0] = sums[j, 1] = 0.0
-            variances[cluster], shares[cluster] = max(squares / cells, floor), members / listeners
+            variances[cluster], shares[cluster] = max(squares / free, floor), members / listeners

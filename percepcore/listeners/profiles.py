@@ -1,6 +1,6 @@
 """One profile a listener: their taste, free of how they used the scale and of which stimuli they were given."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,7 +12,6 @@ from percepcore.listeners.tally import tally_of
 
 FEWEST_STIMULI = 3
 RATING_FLOOR = 0.1
-CHOICE_FLOOR = 0.15
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +23,15 @@ class Profiles:
     """By listener: whether there are enough differing answers to show a taste."""
     floor: float
     """The least variance of a cluster. Coarse answers often coincide, which is no evidence of a tight cluster."""
+    fixed: int
+    """How many of a profile's numbers are not free: its mean, and for ratings its spread."""
+
+    def of(self, listeners: np.ndarray) -> "Profiles":
+        cells, chosen = self.cells, np.isin(np.arange(len(self.telling)), listeners)
+        rows = chosen[cells.listener]
+        columns = (np.cumsum(chosen) - 1)[cells.listener[rows]], cells.stimulus[rows], cells.value[rows]
+        kept = Cells(*columns, cells.answers[rows], (len(listeners), cells.shape[1]))
+        return replace(self, cells=kept, precision=self.precision[rows], telling=self.telling[chosen])
 
 
 def profiles_of(test: Answers) -> Profiles:
@@ -33,14 +41,15 @@ def profiles_of(test: Answers) -> Profiles:
     telling = (listeners.n >= FEWEST_STIMULI) & (spread > 0)
     if isinstance(test, Pairs):
         usual = float(np.median(cells.answers))
-        shares = cells.holding(_win_shares(test, cells))
-        return Profiles(shares, (cells.answers / usual).clip(max=1), telling, CHOICE_FLOOR / usual)
+        # A share of n choices varies by chance, as 1 / n, and comes in steps, as 1 / n squared.
+        shares, floor = cells.holding(_win_shares(test, cells)), 0.1 / usual + 0.5 / usual**2
+        return Profiles(shares, (cells.answers / usual).clip(max=1), telling, floor, fixed=1)
     # A listener's ratings are put at the mean and spread that the whole jury gave the same stimuli.
     jury = (cells.value - cells.value.mean()) / (cells.value.std() or 1)
     mean, square = (listeners.mean(cells.by_stimulus.mean(power)[cells.stimulus]) for power in (jury, jury**2))
     stretch = ratio(np.sqrt((square - mean**2).clip(0)), spread * np.sqrt(1 - 1 / listeners.n), 0.0)
     standard = mean[cells.listener] + listeners.centred(cells.value) * stretch[cells.listener]
-    return Profiles(cells.holding(standard), np.ones(len(standard)), telling, RATING_FLOOR)
+    return Profiles(cells.holding(standard), np.ones(len(standard)), telling, RATING_FLOOR, fixed=2)
 
 
 def _win_shares(test: Pairs, cells: Cells) -> np.ndarray:

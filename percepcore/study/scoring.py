@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from percepcore.data import DataError, Pairs, Ratings, Scores, Summary, Test
+from percepcore.data import DataError, Pairs, Ratings, Scores, Test
 from percepcore.listeners import score
 from percepcore.listeners.answers import has_listeners, poolable
 from percepcore.listeners.means import AVERAGES
@@ -29,7 +29,7 @@ def scores_of(study: Study) -> Scores:
 
 def exclusions(test: Test, scoring: Scoring) -> dict[str, str]:
     """The reason by excluded listener. Names that are not in this test are passed over."""
-    if not scoring.excluded or isinstance(test, Summary) or not has_listeners(test):
+    if not scoring.excluded or not has_listeners(test):
         return {}
     listeners = set(test.listeners.tolist())
     return {name: reason for name, reason in scoring.excluded if name in listeners}

@@ -1,0 +1,103 @@
+"""The page "Listeners and scores": its answer, its notes and its method."""
+
+from itertools import chain
+
+from percepcore.data import Pairs, Progress, Ratings, Scores, count, quiet, quote
+from percepcore.listeners import Effect
+from percepcore.listeners.effect import TESTS
+from percepcore.listeners.scales import SCALES
+from percepcore.study.study import Study
+from percepcore.views.blocks import Section
+from percepcore.views.listeners_findings import Findings, Jury, findings
+from percepcore.views.listeners_jury import cluster_parts, exclusion_parts, listener_parts
+from percepcore.views.listeners_scores import answer_parts, difference_parts, p_text, score_parts
+
+INTERVALS = {
+    "bootstrap": "{draws:,} resamples of whole listeners (seed {seed})",
+    "sandwich": "the large-sample limit of resampling whole listeners",
+    "likelihood": "the likelihood, with every choice taken as independent",
+}
+
+
+def answer(found: Findings) -> str:
+    effect, scores = found.effect, found.scores
+    sentences = [_extremes(scores)]
+    if isinstance(effect, Effect) and effect.differ:
+        sentences.insert(0, f"The stimuli differ ({p_text(effect.p_value)}).")
+    elif isinstance(effect, Effect):
+        sentences = [f"The stimuli do not clearly differ ({p_text(effect.p_value)}), so their order may be chance."]
+    if found.jury:
+        sentences.append(_listeners(found, found.jury))
+    return " ".join(sentences)
+
+
+def _extremes(scores: Scores) -> str:
+    values = scores.table["score"]
+    if values.min() == values.max():
+        return f"Every score is {values.min():.3g}."
+
+    def holders(value: float) -> str:
+        names = values.index[values == value]
+        return quote(names[0]) + (f" (tied with {len(names) - 1:,} more)" if len(names) > 1 else "")
+
+    meaning = f"; higher is {scores.high_means}" if scores.high_means else ""
+    return f"{holders(values.max())} scores highest and {holders(values.min())} lowest{meaning}."
+
+
+def _listeners(found: Findings, jury: Jury) -> str:
+    total, clusters, out = len(jury.screening.table), len(jury.clusters.table), len(found.excluded)
+    if total == 1:
+        return "There is only one listener."
+    flagged = len(jury.flagged.index.difference(list(found.excluded)))
+    if out:
+        rest = f", of whom {flagged:,} {'is' if flagged == 1 else 'are'} flagged" if flagged else ""
+        return f"The scores count {total - out:,} of the {total:,} listeners{rest}."
+    flags = f"{flagged:,} {'is' if flagged == 1 else 'are'} flagged but still counted" if flagged else "none is flagged"
+    return f"The {total:,} listeners form {count(clusters, 'cluster')}, and {flags}."
+
+
+def notes(found: Findings) -> list[str]:
+    return [*found.scores.notes, *(found.effect.notes if isinstance(found.effect, Effect) else [found.effect])]
+
+
+def method(found: Findings) -> str:
+    scores, settings = found.scores, found.scores.settings
+    if isinstance(found.test, Pairs):
+        source = INTERVALS[settings["intervals"]].format(**settings)
+        sentences = [
+            f"Merit values ({SCALES[settings['method']].name}) were centred on 0, with a tie as half a win each.",
+            f"Their 95% intervals come from {source}.",
+        ]
+    elif isinstance(found.test, Ratings):
+        offsets = " and removing each listener's offset (following ITU-T P.913)" if settings["remove_offsets"] else ""
+        sentences = [
+            f"Each score is the {settings['method']} over listeners, after averaging each listener's repeats{offsets}.",
+            "Its 95% interval is from Student's t.",
+        ]
+    else:
+        sentences = ["Scores were read from a summary; a spread that it lacked was derived from those that it gave."]
+    if scores.members is not None:
+        sentences.append(f"Stimuli were pooled by {quote(settings['pool_by'])}.")
+    if found.jury:
+        rules, chosen = found.jury.screening.rules, found.jury.clusters.settings
+        number = f"{chosen['clusters']} were asked for" if chosen["clusters"] else "their number was chosen by BIC"
+        sentences += [
+            f"Screening rules applied: {', '.join(rules.index[rules['applies']]) or 'none'}.",
+            f"Clusters are from a spherical Gaussian mixture (seed {chosen['seed']}); {number}.",
+            f"Excluded: {len(found.excluded):,} of {count(len(found.jury.screening.table), 'listener')}.",
+        ]
+    if isinstance(found.effect, Effect):
+        used = found.effect.settings
+        drawn = f" ({used['draws']:,} draws, seed {used['seed']})" if used["draws"] else ""
+        sentences.append(f"Whether the stimuli differ was tested on all answers, by {TESTS[used['test']]}{drawn}.")
+        sentences.append("Pairs of stimuli were compared by t-tests with Holm's correction.")
+    return " ".join(sentences)
+
+
+def section(study: Study, progress: Progress = quiet) -> Section:
+    found = findings(study, progress)
+    makers = score_parts, exclusion_parts, answer_parts, listener_parts, cluster_parts, difference_parts
+    parts = list(chain.from_iterable(make(found) for make in makers))
+    remarks = dict.fromkeys([*notes(found), *(item for item in parts if isinstance(item, str))])
+    blocks = [item for item in parts if not isinstance(item, str)]
+    return Section("Listeners and scores", answer(found), blocks, list(remarks), method(found))
