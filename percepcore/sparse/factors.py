@@ -5,14 +5,14 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from percepcore.data import Aligned, DataError, count, quote
+from percepcore.data import Aligned, DataError, Metrics, count, quote
 from percepcore.sparse.terms import coded, level_keys
 
 LOW_AND_HIGH = [
     pair.split("/")
     for pair in "low/high lo/hi l/h -/+ off/on no/yes false/true min/max without/with absent/present".split()  # noqa: SIM905
 ]
-MOST_GUESSED = 20
+MOST_GUESSED, MOST_SHOWN = 20, 8
 
 
 def levels_of(column: pd.Series) -> tuple[str, ...] | None:
@@ -48,16 +48,21 @@ def default_factors(aligned: Aligned, numeric: bool = True) -> list[str]:
             if any(set(pair) == set(keys) for pair in LOW_AND_HIGH):
                 named.add(name)
     if numeric:
-        high, low = aligned.x == aligned.x.max(axis=0), aligned.x == aligned.x.min(axis=0)
-        two_valued = np.flatnonzero((high ^ low).all(axis=0))
-        if len(two_valued) <= MOST_GUESSED:
-            codes |= {aligned.names[j]: high[:, j] for j in two_valued}
+        codes |= {aligned.names[j]: high for j, high in _two_valued(aligned.x).items()}
     for a, b in combinations(codes, 2):
         cells = np.bincount(2 * codes[a] + codes[b], minlength=4)
         # A design stays crossed when a few of its stimuli are missing.
         if cells.min() >= max(1, 0.5 * cells.max()):
             named |= {a, b}
     return [name for name in codes if name in named]
+
+
+def design_levels(metrics: Metrics) -> pd.DataFrame:
+    """Stimuli by the first few two-level columns, text or numbers: -1 for the low level and +1 for the high."""
+    info, table = metrics.info.reindex(metrics.table.index), metrics.table
+    columns = {name: coded(column, levels) for name, column in info.items() if (levels := levels_of(column))}
+    columns |= {table.columns[j]: np.where(high, 1, -1) for j, high in _two_valued(table.to_numpy()).items()}
+    return pd.DataFrame(columns, table.index).iloc[:, :MOST_SHOWN]
 
 
 def factor_values(aligned: Aligned, name: str) -> tuple[np.ndarray, tuple[str, ...]]:
@@ -89,3 +94,10 @@ def group_numbers(aligned: Aligned, groups: object) -> np.ndarray:
     if (keys == "").all():
         raise DataError("No stimulus has a group. Give the groups by the stimuli's names.")
     return pd.factorize(np.where(keys == "", np.arange(len(keys)), keys))[0]
+
+
+def _two_valued(x: np.ndarray) -> dict[int, np.ndarray]:
+    """Where each column with two values, both repeated, is high. A great many such columns are not a design."""
+    high, low = x == x.max(axis=0), x == x.min(axis=0)
+    found = np.flatnonzero((high ^ low).all(axis=0) & (high.sum(axis=0) > 1) & (low.sum(axis=0) > 1))
+    return {j: high[:, j] for j in found.tolist()} if len(found) <= MOST_GUESSED else {}

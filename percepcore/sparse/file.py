@@ -105,7 +105,7 @@ def _model(content: dict[str, Any]) -> Model:
     for term in content["terms"]:
         parts = tuple(Part(**part | {"transforms": tuple(part["transforms"])}) for part in term["parts"])
         terms.append(Term(**term | {"parts": parts}))
-    built = {
+    built: dict[str, Any] = {
         "terms": tuple(terms),
         "inputs": {name: Input(**seen | {"levels": tuple(seen["levels"])}) for name, seen in content["inputs"].items()},
         "whitening": tuple(map(tuple, content["whitening"])),

@@ -114,6 +114,7 @@ class Model(Frozen):
     def read(self, metrics: Metrics | pd.DataFrame) -> pd.DataFrame:
         """Stimuli by the model's inputs, as numbers."""
         if isinstance(metrics, Metrics):
+            self._check_measured_alike(metrics.audio)
             table, info = metrics.table, metrics.info.reindex(metrics.table.index)
         else:
             table, info = metrics, metrics.iloc[:, :0]
@@ -147,6 +148,16 @@ class Model(Frozen):
             rows[name] = (*ends, sum(term.coefficient * np.diff(term.values(moved))[0] for term in terms))
         table = pd.DataFrame.from_dict(rows, "index", float, ["start", "end", "effect"]).rename_axis("input")
         return table.sort_values("effect", key=abs, ascending=False)
+
+    def _check_measured_alike(self, audio: Mapping[str, Any]) -> None:
+        """Two calibrated sets may differ in gain. If either is not calibrated, only the same gain compares them."""
+        if audio and self.audio:
+            keys = ["field", "full_scale_db"] if "caveat" in {*audio, *self.audio} else ["field"]
+            if any(audio.get(key) != self.audio.get(key) for key in keys):
+                raise DataError(
+                    f"These sounds were not measured with the gain and sound field of {quote(self.name)}. "
+                    "Measure them again with audio_metrics(paths, like=model)."
+                )
 
     def _centred(self, inputs: pd.DataFrame) -> np.ndarray:
         columns = dict(zip(inputs.columns, inputs.to_numpy().T, strict=True))

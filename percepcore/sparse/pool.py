@@ -95,7 +95,7 @@ def _from_factors(
     """Factors and their interactions. Within an interaction, each factor runs from -1 to +1."""
     columns, parts, notes = {}, {}, []
     for name in factors:
-        values, levels = factor_values(aligned, name)
+        values = factor_values(aligned, name)[0]
         low, high = float(np.fmin.reduce(values)), float(np.fmax.reduce(values))
         columns[name], parts[name] = values, Part(name, (), (low + high) / 2, (high - low) / 2 or 1.0)
     built: dict[str, tuple[Part, ...]] = {}
@@ -145,7 +145,7 @@ def _screen(
 
 
 def _copies(names: list[str], z: np.ndarray, left_out: Mapping[str, str], favoured: set[str]) -> dict[str, str]:
-    """Terms that equal an earlier one but for scale, offset or sign. Sorting a random projection brings them together."""
+    """Terms that equal an earlier one but for scale, offset or sign. Sorting a random projection finds them."""
     marks = np.abs(np.resize(PROBE, len(z)) @ z) / len(z) ** 0.5
     order = np.argsort(marks)
     close = np.diff(marks[order]) < 1e-8

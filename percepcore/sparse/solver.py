@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numba import njit
+from numba.extending import register_jitable
 
 OWN_GRID, GIVEN_GRID, REFIT = range(3)
 """The steps of a path: a grid down from its own top, a given grid, or one refitted model for each number of terms."""
@@ -20,14 +21,15 @@ SLACK = 1e-11
 LEAST_PIVOT = 1e-13
 """Stands in for the zero pivot of an exactly collinear term, whose huge step then pushes another term out."""
 PAST_KNOT = 1 - 1e-4
-PRUNED = 2
+PRUNED = 1
 """How many of the path's terms a refit may drop."""
 PINNED = 1e100
 """A ridge that holds a coefficient at zero."""
 CACHE_CELLS = 5_000_000
 
 kernel = njit(nogil=True, cache=True, error_model="numpy", fastmath={"contract"})
-inner = njit(error_model="numpy", fastmath={"contract"}, no_cpython_wrapper=True, no_cfunc_wrapper=True, _nrt=False)
+# Called only from a kernel, and allocating nothing: they need no Python wrapper and no reference counts.
+inner = register_jitable(error_model="numpy", fastmath={"contract"}, no_cfunc_wrapper=True, _nrt=False)
 
 
 class Active(NamedTuple):
@@ -59,7 +61,8 @@ class Active(NamedTuple):
         slots = min(terms, CACHE_CELLS // terms + 1)
         small, gram, square = np.empty((4, room)), np.empty((room, terms)), np.empty((2, room + 1, room + 1))
         z, long, cache = np.empty((stimuli, terms)), np.empty((3, terms)), np.empty((slots, terms))
-        return cls(np.empty(room, int), *small, gram, *square, z, *long, penalised, sign, cache, np.empty(slots, int))
+        term, cached = np.empty(room, int), np.empty(slots, int)
+        return cls._make((term, *small, gram, *square, z, *long, penalised, sign, cache, cached))
 
 
 class Steps(NamedTuple):

@@ -23,12 +23,11 @@ MOST_LEFT_ALONE = 40
 """Up to this many stimuli or groups, each is held out alone. More are dealt into ``OUTER_FOLDS``."""
 OUTER_FOLDS = 10
 LEVEL = 0.05
-LEAST_R2 = 0.1
+LEAST_GAIN = 0.1
+"""The share of the mean-only baseline's squared error that a reliable model must remove."""
 AS_WELL = 1.05
 """One metric does as well as the model if its held-out RMSE is within this factor."""
 MAX_REPETITIONS = 100_000
-SHUFFLED_REPEATS = 2
-"""How many of the repeats of the folds the shuffle test uses, for real and shuffled scores alike."""
 CHUNK_WORK = 200_000_000
 """Roughly the multiplications between two check-ins."""
 
@@ -43,13 +42,13 @@ class Verdict:
     predictions: pd.DataFrame
     """By stimulus: ``score``, ``ci95``, the ``held_out`` prediction, and the ``fitted`` one."""
     baselines: pd.DataFrame
-    """``rmse`` and ``r2`` for the ``model``, the ``mean`` alone, the best ``single`` metric and the jury's ``noise``."""
+    """``rmse`` and ``r2`` of the ``model``, the ``mean`` alone, the best ``single`` metric, the jury's ``noise``."""
     best_single: str
     single_suffices: bool
     frequencies: pd.DataFrame
     """By term: the share of resamples in which it is ``chosen``, and in which it ``or_stand_in`` is."""
     stand_ins: pd.DataFrame
-    """One row a swap that would do as well: ``term``, ``stand_in``, their ``correlation``, the fitted ``rmse_ratio``."""
+    """One row a swap that does as well: ``term``, ``stand_in``, their ``correlation``, the fitted ``rmse_ratio``."""
     settings: dict[str, Any]
 
     @property
@@ -103,7 +102,7 @@ def validate_sparse(
     rmse, r2 = baselines.loc["model"].tolist()
 
     p_value = _shuffle_test(selection, shuffles, for_shuffles, part(progress, 0.1, 0.7))
-    reliable = bool(p_value <= LEVEL and r2 >= LEAST_R2 and selection.betas.any())
+    reliable = bool(p_value <= LEVEL and r2 > 0 and errors[0] <= (1 - LEAST_GAIN) * errors[1] and selection.betas.any())
     half_width = rmse * float(special.stdtrit(len(y) - 1, (1 + COVERAGE) / 2))
     fit = fit_of(pool, selection, wanted)
     fit = replace(fit, model=replace(fit.model, held_out=HeldOut(r2, rmse, p_value, reliable, half_width)))
@@ -136,7 +135,7 @@ def _best_line(x: np.ndarray, y: np.ndarray, held: np.ndarray) -> tuple[int, np.
 def _shuffle_test(selection: Selection, shuffles: int, rng: np.random.Generator, progress: Progress) -> float:
     """How often shuffled scores, put through the same search on the same folds, cross-validate as well as the real."""
     problem = selection.problem
-    x, rules, held = problem.x, problem.rules, selection.held[:SHUFFLED_REPEATS].reshape(-1, len(problem.y))
+    x, rules, held = problem.x, problem.rules, selection.held[0]
     # Gram columns serve a whole batch, so batches are as large as a check-in allows.
     paths = 1 + CHUNK_WORK // ((x.shape[1] + 30) * (len(x) + 3 * rules.limit**2))
     batch = min(paths, 500)

@@ -1,0 +1,76 @@
+"""Add new stimuli and model files to the study, and take them out again."""
+
+from dataclasses import replace
+from pathlib import PurePath
+
+import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from percepcore.data import DataError, count
+from percepcore.io.source import Source
+from percepcore.sparse import model_from_json
+from percepcore.study.study import Material, Study
+from percepcore.ui import show, sound_upload, state
+from percepcore.views import predict as view
+
+TABLES = ("csv", "tsv", "txt", "xlsx", "xls", "ods")
+
+
+def uploader() -> None:
+    """The uploader is emptied after each use, by a new key: the study is the one home of the files."""
+    turn = st.session_state.get("predict.turn", 0)
+    key = f"predict.files.{turn}"
+
+    def take() -> None:
+        st.session_state["predict.turn"] = turn + 1
+        try:
+            st.session_state["predict.notes"] = _add(st.session_state[key])
+        except DataError as error:
+            st.session_state["predict.problem"] = f"{error} Nothing was added."
+
+    st.file_uploader(
+        "Add new sounds, a table of their metrics, or a model file",
+        [*sound_upload.TYPES, *TABLES, "json"],
+        accept_multiple_files=True,
+        key=key,
+        on_change=take,
+        help="A table needs a column of names, and a column for each metric or factor in the model.",
+    )
+    if problem := st.session_state.pop("predict.problem", ""):
+        show.problem(problem)
+    show.notes(st.session_state.pop("predict.notes", ()))
+
+
+def removers(study: Study) -> None:
+    """Buttons for what was added."""
+    new = study.unrated
+    with st.container(horizontal=True):
+        if view.has_new(study):
+            held = [count(len(new.sounds), "sound")] * bool(new.sounds)
+            held += [count(len(new.sources), "table")] * bool(new.sources)
+            _remover(f"Remove the new stimuli ({' and '.join(held)})", "new", replace(study, unrated=Material()))
+        for place, text in enumerate(study.models):
+            others = study.models[:place] + study.models[place + 1 :]
+            _remover(f"Remove {show.code(view.open_model(text).name)}", str(place), replace(study, models=others))
+
+
+def _remover(label: str, key: str, changed: Study) -> None:
+    if st.button(label, key=f"predict.remove.{key}", icon=":material/delete:", type="tertiary"):
+        state.update(changed)
+        st.rerun()
+
+
+def _add(files: list[UploadedFile]) -> tuple[str, ...]:
+    models, sources, audio = [], [], []
+    for file in files:
+        kind = PurePath(file.name).suffix.lower().removeprefix(".")
+        if kind == "json":
+            models.append(model_from_json(file.getvalue(), file.name))
+        elif kind in TABLES:
+            sources.append(Source.from_file(file.name, file.getvalue(), holds="metrics"))
+        else:
+            audio.append(file)
+    sounds, notes = sound_upload.sounds_from(audio) if audio else ((), ())
+    if files:
+        state.update(view.with_files(state.study(), models, sources, sounds))
+    return notes
