@@ -39,9 +39,11 @@ def coins_told_apart(rng: Generator, answer: Answering = choices) -> bool:
     return bool((pairwise_p_values(score(answer(np.zeros((40, 16)), rng))) < 0.05).any(axis=None))
 
 
-def covered(rng: Generator, answer: Answering = choices, listeners: int = 40, **options: object) -> float:
+def covered(
+    rng: Generator, answer: Answering = choices, listeners: int = 40, size: int = 16, **options: object
+) -> float:
     """The share of one jury's intervals that hold the truth."""
-    tastes = one_taste(rng, listeners)
+    tastes = one_taste(rng, listeners, size)
     table, truth = score(answer(tastes, rng), **options).table, tastes[0]
     if options.get("method") == "thurstone":
         truth = ndtri(expit(truth[:, None] - truth)).mean(axis=1)
@@ -92,6 +94,7 @@ TRIALS = {
     "… listeners with tastes of their own": covered_with_own_tastes,
     "… 10 listeners": partial(covered, listeners=10),
     "… incomplete design": partial(covered, answer=SPARSE),
+    "… 200 stimuli, 120 random pairs a listener": partial(covered, answer=partial(choices, each=120), size=200),
     "… counts only": partial(covered, answer=COUNTS),
     "… closed form": partial(covered, method="closed-form"),
     "… Thurstone": partial(covered, method="thurstone"),

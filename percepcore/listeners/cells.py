@@ -38,6 +38,11 @@ def ratio(top: np.ndarray, bottom: np.ndarray, otherwise: float = np.nan) -> np.
     return np.divide(top, bottom, out=np.full(np.shape(top), otherwise), where=bottom > 0)
 
 
+def compact(matrix: csr_array) -> csr_array | np.ndarray:
+    """Dense if it is full enough for dense products to be the quicker."""
+    return matrix.toarray() if 8 * matrix.nnz >= matrix.shape[0] * matrix.shape[1] else matrix
+
+
 class Groups:
     """Sums and moments of values that each belong to one of ``size`` groups."""
 

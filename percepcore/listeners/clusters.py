@@ -7,8 +7,8 @@ import pandas as pd
 
 from percepcore.data import DataError, Progress, Test, count, listing, quiet
 from percepcore.listeners.answers import named
-from percepcore.listeners.cells import Cells, Groups
-from percepcore.listeners.mixture import Mixture, fit_mixture
+from percepcore.listeners.cells import Cells, Groups, compact
+from percepcore.listeners.mixture import Mixtures, fit_mixtures
 from percepcore.listeners.profiles import Profiles, profiles_of
 
 MOST_CLUSTERS, FEWEST_MEMBERS, STARTS = 6, 4, 12
@@ -29,7 +29,7 @@ class Clusters:
     explained: tuple[float, float]
     """The share of the differences between listeners that each shows."""
     bic: pd.Series
-    """By number of clusters tried. Lowest is best; NaN if no fit had large and distinct enough clusters."""
+    """By number of clusters, where a fit had large and distinct enough ones. Lowest is best."""
     settings: dict[str, int | None]
     notes: tuple[str, ...]
 
@@ -54,9 +54,9 @@ def cluster_listeners(
     fits = _search(profiles.of(fitted), clusters, rng, progress)
     bic = pd.Series({size: fit[0] for size, fit in fits.items()}, dtype=float, name="bic").rename_axis("clusters")
     labels = np.zeros(cells.shape[0], dtype=int)
-    if bic.notna().any():
-        mixture = fits[int(bic.dropna().index[-1] if clusters else bic.idxmin())][1]
-        labels = mixture.memberships(profiles)[0].argmax(axis=1)
+    if fits:
+        mixture = fits[max(fits) if clusters else bic.idxmin()][1]
+        labels = mixture.memberships(profiles)[0][:, 0].argmax(axis=0)
     labels = np.argsort(np.argsort(-np.bincount(labels), kind="stable"))[labels]
     sizes = np.bincount(labels)
     if len(fitted) < 2 * FEWEST_MEMBERS:
@@ -80,32 +80,32 @@ def cluster_listeners(
 
 def _search(
     profiles: Profiles, wanted: int | None, rng: np.random.Generator, progress: Progress
-) -> dict[int, tuple[float, Mixture]]:
+) -> dict[int, tuple[float, Mixtures]]:
     """By number of clusters: the best fit that counts, and its criterion."""
     listeners, judged = len(profiles.telling), profiles.cells.by_stimulus.n > 0
     most = min(wanted or MOST_CLUSTERS, listeners // FEWEST_MEMBERS)
-    fits: dict[int, tuple[float, Mixture]] = {}
+    fits: dict[int, tuple[float, Mixtures]] = {}
     best_size = 1
     for size in range(1, most + 1):
-        for start in range(STARTS if size > 1 else 1):
-            progress((size - 1 + start / STARTS) / most)
-            mixture = fit_mixture(profiles, rng.choice(listeners, size, replace=False))
-            chances, likelihood = mixture.memberships(profiles)
-            bic = (size * (judged.sum() + 2) - 1) * np.log(listeners) - 2 * likelihood
-            known = fits.setdefault(size, (np.nan, mixture))[0]
-            large = np.bincount(chances.argmax(axis=1), minlength=size).min() >= FEWEST_MEMBERS
-            if large and not bic >= known - 1e-6 and (wanted or _distinct(mixture.centres[judged])):
-                fits[size] = bic, mixture
-        if fits[size][0] < fits[best_size][0]:
-            best_size = size
+        progress((size - 1) / most)
+        seeds = [rng.choice(listeners, size, replace=False) for _ in range(STARTS if size > 1 else 1)]
+        mixtures = fit_mixtures(profiles, np.transpose(seeds))
+        chances, likelihoods = mixtures.memberships(profiles)
+        bic = (size * (judged.sum() + 2) - 1) * np.log(listeners) - 2 * likelihoods
+        for start in np.argsort(bic):
+            large = np.bincount(chances[:, start].argmax(axis=0), minlength=size).min() >= FEWEST_MEMBERS
+            if large and (wanted or _distinct(mixtures.centres[:, start, judged])):
+                fits[size] = bic[start], mixtures.start(start)
+                best_size = min(fits, key=lambda size: fits[size][0])
+                break
         if not wanted and size >= best_size + 2:
             break
     return fits
 
 
 def _distinct(centres: np.ndarray) -> bool:
-    centred = centres - centres.mean(axis=0)
-    products, lengths = centred.T @ centred, np.linalg.norm(centred, axis=0)
+    centred = centres - centres.mean(axis=1, keepdims=True)
+    products, lengths = centred @ centred.T, np.linalg.norm(centred, axis=1)
     return not np.triu(products > SAME_TASTE * np.outer(lengths, lengths), 1).any()
 
 
@@ -126,6 +126,8 @@ def _map(cells: Cells, seed: int) -> tuple[np.ndarray, tuple[float, float]]:
     gaps = cells.by_stimulus.centred(cells.value)
     if min(cells.shape) < 2 or not gaps.any():
         return np.zeros((cells.shape[0], 2)), (0.0, 0.0)
-    directions, lengths, _ = randomized_svd(cells.matrix(gaps), 2, n_oversamples=14, n_iter=4, random_state=seed)
+    directions, lengths, _ = randomized_svd(
+        compact(cells.matrix(gaps)), 2, n_oversamples=14, n_iter=4, random_state=seed
+    )
     first, second = lengths**2 / np.sum(gaps**2)
     return directions * lengths, (float(first), float(second))

@@ -6,7 +6,7 @@ from scipy.special import stdtr
 
 from percepcore.data import DataError, Ratings, Scores
 from percepcore.data.limits import check_limit
-from percepcore.listeners.cells import ratio
+from percepcore.listeners.cells import compact, ratio
 from percepcore.listeners.errors import can_resample, rated_cells
 
 MAX_PAIRWISE = 1_000
@@ -30,11 +30,11 @@ def pairwise_p_values(scores: Scores) -> pd.DataFrame:
     # Without a spread between listeners, the error is taken as known.
     df = np.where(table["sd"].isna() | np.isnan(n), np.inf, np.maximum(n - 1, 1))
     matrix = np.full((len(table), len(table)), np.nan)
-    matrix[first, second] = matrix[second, first] = holm(2 * stdtr(np.minimum(df[first], df[second]), -t))
+    matrix[first, second] = matrix[second, first] = _holm(2 * stdtr(np.minimum(df[first], df[second]), -t))
     return pd.DataFrame(matrix, table.index, table.index.rename(None))
 
 
-def holm(p_values: np.ndarray) -> np.ndarray:
+def _holm(p_values: np.ndarray) -> np.ndarray:
     order = np.argsort(p_values)[: np.count_nonzero(~np.isnan(p_values))]
     adjusted = p_values.copy()
     adjusted[order] = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1)).clip(max=1)
@@ -51,8 +51,5 @@ def _covariance(scores: Scores, se: np.ndarray) -> np.ndarray:
     if scores.settings["method"] == "median":
         # A median feels only which side of it a rating is on.
         gaps = cells.by_stimulus.centred(np.sign(cells.value - scores.table["score"].to_numpy()[cells.stimulus]))
-    unit = cells.matrix(gaps * ratio(se, np.sqrt(cells.by_stimulus.sum(gaps**2)), 0.0)[cells.stimulus])
-    if cells.shape[0] * cells.shape[1] <= 10 * len(gaps):
-        dense = unit.toarray()
-        return dense.T @ dense
-    return (unit.T @ unit).toarray()
+    unit = compact(cells.matrix(gaps * ratio(se, np.sqrt(cells.by_stimulus.sum(gaps**2)), 0.0)[cells.stimulus]))
+    return unit.T @ unit

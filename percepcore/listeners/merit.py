@@ -9,7 +9,7 @@ from scipy.special import chdtrc, rel_entr
 
 from percepcore.data import DataError, Pairs, Scores, count, listing
 from percepcore.listeners.bootstrap import over_juries
-from percepcore.listeners.cells import cells_of
+from percepcore.listeners.cells import cells_of, compact
 from percepcore.listeners.means import COLUMNS, t95
 from percepcore.listeners.scales import LIKELIHOOD, SCALES, fit, refit, shares
 from percepcore.listeners.tally import Tally, tally_of
@@ -120,9 +120,7 @@ def _linearised(tally: Tally, method: str, values: np.ndarray, prior: bool, by_l
         return spread @ tally.laplacian(effect**2 * total * chance * (1 - chance)) @ spread
     expected = chance if method == LIKELIHOOD else tally.wins / tally.total
     pulls = tally.matrix((tally.own_wins - tally.own_total * expected[tally.pair]) * effect[tally.pair]) @ tally.signs
-    listeners = tally.by_listener.size
-    if listeners * tally.size <= 20 * pulls.nnz:
-        pulls = pulls.toarray()
+    pulls, listeners = compact(pulls), tally.by_listener.size
     return spread @ ((pulls.T @ pulls) @ spread) * listeners / (listeners - 1)
 
 

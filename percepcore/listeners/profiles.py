@@ -1,12 +1,14 @@
 """One profile a listener: their taste, free of how they used the scale and of which stimuli they were given."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
+from scipy.sparse import hstack
 
 from percepcore.data import Pairs
 from percepcore.listeners.answers import Answers
-from percepcore.listeners.cells import Cells, cells_of, ratio
+from percepcore.listeners.cells import Cells, cells_of, compact, ratio
 from percepcore.listeners.scales import LIKELIHOOD, SCALES, fit
 from percepcore.listeners.tally import tally_of
 
@@ -25,6 +27,20 @@ class Profiles:
     """The least variance of a cluster. Coarse answers often coincide, which is no evidence of a tight cluster."""
     fixed: int
     """How many of a profile's numbers are not free: its mean, and for ratings its spread."""
+
+    @cached_property
+    def moments(self) -> np.ndarray:
+        """By listener: each stimulus's precision, then each one's precision times its value."""
+        halves = [self.cells.matrix(values) for values in (self.precision, self.precision * self.cells.value)]
+        return compact(hstack(halves, format="csr"))
+
+    @cached_property
+    def squares(self) -> np.ndarray:
+        return self.cells.by_listener.sum(self.precision * self.cells.value**2)
+
+    @cached_property
+    def free(self) -> np.ndarray:
+        return np.maximum(self.cells.by_listener.n - self.fixed, 0.0)
 
     def of(self, listeners: np.ndarray) -> "Profiles":
         cells, chosen = self.cells, np.isin(np.arange(len(self.telling)), listeners)

@@ -55,7 +55,7 @@ def fit(tally: Tally, method: str) -> tuple[np.ndarray, int]:
 
 def refit(tally: Tally, method: str, weights: np.ndarray, values: np.ndarray) -> np.ndarray:
     """Merit values for each row of listeners' weights. ``values`` are the jury's."""
-    wins, total = (np.ascontiguousarray(weights @ tally.matrix(own)) for own in (tally.own_wins, tally.own_total))
+    wins, total = (np.ascontiguousarray(weights @ own) for own in tally.own_matrices)
     # A Newton step under 1e-3 leaves an error of about its square.
     return _fits(tally, method, wins, total, np.array(values), 1e-3)[0]
 

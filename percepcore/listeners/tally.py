@@ -11,7 +11,7 @@ from scipy.sparse.csgraph import connected_components
 from percepcore.data import Pairs
 from percepcore.data.limits import check_limit
 from percepcore.listeners.answers import codes, usable
-from percepcore.listeners.cells import Groups, added_up, once, ratio
+from percepcore.listeners.cells import Groups, added_up, compact, once, ratio
 
 MAX_COMPARED = 2_000
 
@@ -53,6 +53,11 @@ class Tally:
         pairs = len(self.first)
         columns = np.column_stack([self.first, self.second]).ravel()
         return csr_array((np.tile([1.0, -1.0], pairs), columns, 2 * np.arange(pairs + 1)), (pairs, self.size))
+
+    @cached_property
+    def own_matrices(self) -> list[np.ndarray]:
+        """Wins and totals, as listeners by pairs."""
+        return [compact(self.matrix(own)) for own in (self.own_wins, self.own_total)]
 
     def matrix(self, values: np.ndarray) -> csr_array:
         """Listeners by pairs."""

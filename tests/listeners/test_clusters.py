@@ -7,7 +7,7 @@ from sklearn.mixture import GaussianMixture
 from percepcore.data import DataError, Pairs
 from percepcore.listeners import cluster_listeners
 from percepcore.listeners.cells import cells_of
-from percepcore.listeners.mixture import fit_mixture
+from percepcore.listeners.mixture import fit_mixtures
 from percepcore.listeners.profiles import Profiles
 from tests.listeners.juries import choices, one_taste, rated, ratings, two_tastes
 
@@ -20,11 +20,11 @@ def rng():
 def test_the_mixture_equals_scikit_learn(rng):
     values = rated(two_tastes(rng, spread=2), rng, offsets=0)
     profiles = Profiles(cells_of(ratings(values)), np.ones(values.size), np.ones(40, dtype=bool), floor=1e-9, fixed=0)
-    mixture = fit_mixture(profiles, np.array([0, 39]))
+    mixture = fit_mixtures(profiles, np.array([[0], [39]]))
     peer = GaussianMixture(2, covariance_type="spherical", means_init=values[[0, 39]], reg_covar=0, tol=1e-9)
     peer.fit(values)
-    np.testing.assert_allclose(mixture.centres.T, peer.means_, atol=1e-6)
-    np.testing.assert_allclose(mixture.variances, peer.covariances_, atol=1e-6)
+    np.testing.assert_allclose(mixture.centres[:, 0], peer.means_, atol=1e-6)
+    np.testing.assert_allclose(mixture.variances[:, 0], peer.covariances_, atol=1e-6)
     assert mixture.memberships(profiles)[1] == pytest.approx(40 * peer.score(values))
 
 
