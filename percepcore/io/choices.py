@@ -30,7 +30,10 @@ ROLES = {
     "info": "Describes the stimulus",
     "filters": "Filters the rows",
     "spare": "Another attribute",
+    "spare_spreads": "Spread of another attribute",
 }
+KEPT_FOR_LATER = ("filters", "spare", "spare_spreads")
+"""Columns that the study keeps so that the user can switch to them."""
 SPREADS = ("sd", "se", "ci", "lower", "upper", "n")
 
 
@@ -44,7 +47,7 @@ class Layout:
 
     @property
     def roles(self) -> tuple[str, ...]:
-        return tuple(role for role in ROLES if role in (*self.needs, *self.takes, "filters", "spare"))
+        return tuple(role for role in ROLES if role in (*self.needs, *self.takes, *KEPT_FOR_LATER))
 
 
 DESCRIBED = ("stimulus", "metrics", "info")

@@ -65,8 +65,10 @@ class Source(Frozen):
             where = choices.where if "layout" in changes else {}
             layout = choices.layout if "header" in changes else None
             choices = replace(choices, roles={}, where=where, layout=layout, holds=None, coding=None)
-        elif "rating" in changes:
-            choices = choices.change(**dict.fromkeys((*SPREADS, "spare")))
+        elif "_settled" in vars(self) and "holds" not in changes:
+            choices = replace(choices, layout=self.plan.layout)
+        if "rating" in changes:
+            choices = choices.change(**dict.fromkeys((*SPREADS, "spare", "spare_spreads")))
         changed = replace(self, choices=choices.change(**changes))
         if "cells" in vars(self) and (self.stored is not None or not changes.keys() & RESHAPING):
             vars(changed)["cells"] = self.cells

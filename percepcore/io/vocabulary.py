@@ -112,5 +112,5 @@ def meaning(header: str) -> str:
 
 
 def _meaning(words: str) -> str:
-    found = HEADER.fullmatch(words)
+    found = HEADER.fullmatch(words.removeprefix("questionaire "))
     return (found.lastgroup or "") if found else ""

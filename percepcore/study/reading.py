@@ -44,11 +44,12 @@ def test_of(study: Study) -> Test:
 def metrics_of(study: Study) -> Metrics:
     """The metrics of the rated stimuli: every table's and the sounds', with the chosen transforms."""
     metrics = _metrics(study, study.rated, study.get(Matched).names)
-    if metrics is None and study.rated.sounds:
+    unmeasured = study.rated.sounds and study.rated.measured is None
+    if metrics is None and unmeasured:
         raise Lacking("There are no metrics yet: the sounds have not been measured.", "sounds")
     if metrics is None:
         raise Lacking("There are no metrics yet. Upload a table of metrics or model predictions, or the sounds.")
-    return metrics
+    return _noting(metrics, "The sounds are not measured yet, so their metrics are missing.") if unmeasured else metrics
 
 
 def unrated_metrics_of(study: Study) -> Metrics:
@@ -81,10 +82,16 @@ _transformed = remember(with_transforms)
 
 
 @remember
+def _noting(metrics: Metrics, note: str) -> Metrics:
+    return replace(metrics, notes=(*metrics.notes, note))
+
+
+@remember
 def _described(test: Test, tables: list[tuple[str, Metrics]], matched: tuple[tuple[str, str], ...]) -> Test:
     own = ("the test", Metrics(pd.DataFrame(index=test.stimuli), info=test.info))
     bare = [(label, Metrics(metrics.table.iloc[:, :0], info=metrics.info)) for label, metrics in tables]
     return replace(test, info=_joined([own, *bare], matched).info.reindex(test.stimuli))
 
 
+# Keeps pytest from taking it for a test wherever it is imported.
 test_of.__test__ = False  # type: ignore[attr-defined]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from percepcore.data import DataError, listing, quote
-from percepcore.io.choices import LAYOUTS, ROLES, SPREADS, Choices, Question
+from percepcore.io.choices import KEPT_FOR_LATER, LAYOUTS, ROLES, SPREADS, Choices, Question
 from percepcore.io.guess import metrics, pairs, presets, scores, wide
 from percepcore.io.guess.columns import Columns
 from percepcore.io.guess.names import (
@@ -20,7 +20,7 @@ from percepcore.io.table import Table
 from percepcore.io.vocabulary import A_MEAN, A_METRIC
 
 WIDE = ("listener_columns", "stimulus_columns", "summary", "metrics")
-SEVERAL = {"stimulus", "listener", "pairs", "metrics", "info", "filters", "spare"}
+SEVERAL = {"stimulus", "listener", "pairs", "metrics", "info", *KEPT_FOR_LATER}
 """The roles that several columns can share in any layout."""
 
 

@@ -140,7 +140,7 @@ def _listener(table: Table, slots: Slots, key: list[str]) -> tuple[Table, list[s
     asked = slots.get("questionnaire", [])
     if "uuid" in slots and (table.column(slots["uuid"][0]) != BLANK).all():
         return table, slots["uuid"][:1]
-    meanings = {name: meaning(re.sub(r"(?i)^questionn?aire_", "", name)) for name in asked}
+    meanings = {name: meaning(name) for name in asked}
     named = [name for kind in ("listener", "id", "name", "person", "email") for name in asked if meanings[name] == kind]
     named = [name for name in named if (table.column(name) != BLANK).all()]
     if named and table.count(named) > 1:

@@ -66,7 +66,8 @@ def fill_summary(c: Columns) -> None:
         return
     for role, name in scores[c["rating"][0]].items():
         c.give(role, [name] if name not in c.taken else ())
-    c.give("spare", [name for name in with_spreads(scores) if name not in c.taken])
+    c.give("spare", [name for name in scores if name not in c.taken])
+    c.give("spare_spreads", [name for name in with_spreads(scores) if name not in c.taken])
     if c["stimulus"]:
         part_rows(c, c["stimulus"], repeats=False)
     describe(c, beside_answers=True, passed_over=c.numbers("statistic"))
