@@ -5,6 +5,7 @@ from percepcore.measures.ranking import Ranking, monte_carlo, rho_draws
 from percepcore.measures.significance import luck_line, noise_ceiling, tied_for_best
 from percepcore.measures.stability import head_to_head, rank_ranges, settling
 from percepcore.measures.straightening import Straightening, straighten
+from percepcore.measures.warming import warm_up
 
 __all__ = [
     "Comparison",
@@ -20,4 +21,5 @@ __all__ = [
     "settling",
     "straighten",
     "tied_for_best",
+    "warm_up",
 ]
