@@ -66,7 +66,9 @@ def results(study: Study, survey: view.Survey, metrics: Metrics) -> None:
 
 def page(study: Study, survey: view.Survey) -> None:
     show.answer(view.answer(study, survey))
-    show.notes(view.notes(study, survey))
+    # In a container of their own, so that the controls keep their place, and their state, as notes come and go.
+    with st.container():
+        show.notes(view.notes(study, survey))
     if not study.rated.sounds:
         sounds_controls.add_sounds()
         show.table(view.meanings_table())

@@ -19,9 +19,11 @@ SHORTEST_SECONDS = 1
 FRAME = 2 * RATE
 RAMP = 0.025
 """The share of a frame, at each end, that fades it in and out. It is cut from the envelopes."""
-SLOWEST_HZ, FASTEST_HZ = 1.8, 11.0
+POOLED_LINES = 5
+"""So flat a window smears a tone that lies between two lines, and one line alone would understate its level."""
+SLOWEST_HZ, FASTEST_HZ = 2.5, 9.0
 EXPONENT = 1.7
-VACIL = 0.295
+VACIL = 0.335
 
 
 def fluctuation_strength(pascals: ArrayLike, rate: float) -> float:
@@ -62,6 +64,8 @@ def _inner_window(size: int) -> np.ndarray:
 @lru_cache(maxsize=4)
 def _model(size: int) -> tuple[Channels, np.ndarray]:
     from_edge = np.minimum(np.arange(size), np.arange(size, 0, -1))
-    channels = Channels(np.sin(np.pi / 2 * np.minimum(from_edge / (RAMP * size), 1)) ** 2, fastest_hz=64)
+    channels = Channels(
+        np.sin(np.pi / 2 * np.minimum(from_edge / (RAMP * size), 1)) ** 2, fastest_hz=64, pooled_lines=POOLED_LINES
+    )
     hz = np.arange(channels.envelope_lines) * RATE / size
     return channels, (hz / np.hypot(hz, SLOWEST_HZ) / np.sqrt(1 + (hz / FASTEST_HZ) ** 4)).astype(np.float32)

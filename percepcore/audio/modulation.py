@@ -19,13 +19,17 @@ LOWER_SLOPE = 27
 
 
 class Channels:
-    """For frames of one length, tapered by ``window``. Envelopes are right up to ``fastest_hz``."""
+    """For frames of one length, tapered by ``window``. Envelopes are right up to ``fastest_hz``.
 
-    def __init__(self, window: np.ndarray, fastest_hz: float) -> None:
+    A line's slopes are set by the level of ``pooled_lines`` around it.
+    """
+
+    def __init__(self, window: np.ndarray, fastest_hz: float, pooled_lines: int = 1) -> None:
         hz = fft.rfftfreq(len(window), 1 / RATE)[1:]
         hz = hz[hz <= HIGHEST_HZ]
         bark = to_bark(hz)
         self.window = window.astype(np.float32)
+        self.pooled_lines = pooled_lines
         self.envelope_lines = int(fastest_hz * len(window) / RATE) + 1
         self.gain = (10 ** (transmission_db(bark) / 20) * np.sqrt(2) / window.sum() / REFERENCE_PA).astype(np.float32)
         self.threshold = threshold_db(bark).astype(np.float32)
@@ -35,7 +39,8 @@ class Channels:
     def envelopes(self, frames: np.ndarray) -> Iterator[tuple[int, np.ndarray]]:
         """Each channel that the frames excite, with its envelope: frames by times, on a time grid of its own."""
         lines = fft.rfft(frames * self.window)[:, 1 : len(self.gain) + 1] * self.gain
-        level = 20 * np.log10(np.abs(lines) + np.float32(1e-10))
+        power = np.pad(np.square(np.abs(lines)) + np.float32(1e-20), ((0, 0), (self.pooled_lines // 2,) * 2))
+        level = 10 * np.log10(sum(power[:, shift : shift + lines.shape[1]] for shift in range(self.pooled_lines)))
         level[level <= self.threshold] = -1000
         upper_slope = np.maximum(self.upper_slope_at_0_db - 0.2 * level, 0)
         highest, flattest = level.max(axis=0), upper_slope.min(axis=0)
@@ -50,7 +55,7 @@ class Channels:
                 span = slice(reaching[0], reaching[-1] + 1)
                 loss = upper_slope[:, span] * below[span] + above[span]
                 weight = np.exp(loss * np.float32(-np.log(10) / 20)) * (level[:, span] - loss > needed[span])
-                size = fft.next_fast_len(2 * loss.shape[1] + 4 * self.envelope_lines, real=True)
+                size = fft.next_fast_len(loss.shape[1] + 4 * self.envelope_lines, real=True)
                 yield channel, np.abs(fft.ifft(lines[:, span] * weight, size, overwrite_x=True))
 
 

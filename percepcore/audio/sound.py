@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import soundfile
 
-from percepcore.audio.signals import BLOCK, check_length, resampled
+from percepcore.audio.signals import BLOCK, RATE, check_length, resampled
 from percepcore.data import DataError, Frozen, Progress, quiet
 
 SHORTEST_SECONDS = 0.2
@@ -54,8 +54,10 @@ def decode(sound: Recording, progress: Progress = quiet, most_seconds: float = L
             _check(file)
             length = min(file.frames, int(most_seconds * file.samplerate))
             ears = resampled(_blocks(file, length, progress), (length, file.channels), file.samplerate)
-            check_length(file.tell(), file.samplerate, SHORTEST_SECONDS)
-            cut_short = file.tell() < length or bool(CUT_SHORT.search(file.extra_info))
+            check_length(ears.shape[1], RATE, SHORTEST_SECONDS)
+            cut_short = ears.shape[1] / RATE < 0.99 * length / file.samplerate or bool(
+                CUT_SHORT.search(file.extra_info)
+            )
             return Decoded(ears, file.samplerate, file.subtype in ("FLOAT", "DOUBLE"), cut_short)
     except soundfile.SoundFileError:
         raise DataError("It is corrupt, or in a format that cannot be read. Export it again as WAV or FLAC.") from None

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar
 
-from joblib import Parallel, delayed
+from joblib import Parallel, delayed, parallel_config
 
 from percepcore.audio.sound import Recording, Sound, SoundOnDisk
 from percepcore.data import DataError, Progress, quote
@@ -77,5 +77,5 @@ def _on_cluster(job: Callable[..., T], sounds: Sequence[Recording], address: str
     loaded = (
         Sound(sound.name, sound.path.read_bytes()) if isinstance(sound, SoundOnDisk) else sound for sound in sounds
     )
-    with client:
-        yield from Parallel(-1, backend="dask", batch_size=1, return_as="generator")(map(delayed(job), loaded))
+    with client, parallel_config(backend="dask"):
+        yield from Parallel(-1, batch_size=1, return_as="generator")(map(delayed(job), loaded))

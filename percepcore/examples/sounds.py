@@ -1,7 +1,7 @@
 """Two simulated products, each heard through four equaliser factors at two levels, as in Benghanem's paper.
 
 The sounds are synthesised when they are first needed. Their metrics take a second or two, so they are kept beside
-this file. To remake them: ``python -m percepcore.examples.sounds``.
+this file. To remake them: ``python -c "from percepcore.examples.sounds import remake; remake()"``.
 """
 
 import io
@@ -61,6 +61,11 @@ def measure_anew(machine: Machine) -> pd.DataFrame:
     return measure_like(_sounds(machine), settings_for(_sounds(RATED), CHOICES)).table
 
 
+def remake() -> None:
+    for machine in (RATED, UNRATED):
+        measure_anew(machine).to_csv(_table_path(machine), float_format="%.6g", lineterminator="\n")
+
+
 @cache
 def _example(machine: Machine) -> Example:
     table = pd.read_csv(_table_path(machine), index_col="stimulus").astype(float)
@@ -82,9 +87,12 @@ def _sounds(machine: Machine) -> tuple[Sound, ...]:
     curves = np.array([gain * _bell(hz, centre, width) for centre, width, gain in FACTORS.values()])
     spectrum, design = np.fft.rfft(_base(machine, hz)), _design(machine)
     fade = np.minimum(np.minimum(np.arange(RATE * SECONDS), np.arange(RATE * SECONDS)[::-1]) / (0.02 * RATE), 1)
+    starts = np.random.RandomState(machine.seed).randint(RATE * SECONDS, size=len(design))
     sounds = []
-    for name, signs in zip(design.index, np.where(design == "high", 1.0, -1.0), strict=True):
-        samples = np.fft.irfft(spectrum * 10 ** (signs @ curves / 20)) * fade
+    for name, signs, start in zip(design.index, np.where(design == "high", 1.0, -1.0), starts, strict=True):
+        # The base sound is a loop, and each starts at its own point. Otherwise its chance trends in time would be
+        # exact functions of the factors, and would predict the jury as well as the true causes do.
+        samples = np.roll(np.fft.irfft(spectrum * 10 ** (signs @ curves / 20)), start) * fade
         file = io.BytesIO()
         soundfile.write(file, np.round(samples * 32768).astype(np.int16), RATE, format="WAV")
         sounds.append(Sound(name, file.getvalue()))
@@ -105,7 +113,7 @@ def _base(machine: Machine, hz: np.ndarray) -> np.ndarray:
         (noise(1 / np.sqrt(1 + (hz / 250) ** 2) * (hz > 30)), 57.0),
         (noise(_bell(hz, machine.rattle_hz, 0.4)) * (1 + np.cos(machine.motor_hz * turn)) ** 2, 54.0),
         (np.sin(machine.whine_hz * turn), 47.0),
-        (noise(_bell(hz, 6500, 0.8)) * (1 + 0.15 * np.sin(3 * turn)), machine.hiss_db),
+        (noise(_bell(hz, 6500, 0.8)), machine.hiss_db),
     )
     return np.sum(
         [part / np.std(part) * 10 ** ((db - FULL_SCALE_DB) / 20) / np.sqrt(2) for part, db in parts_db], axis=0
@@ -114,8 +122,3 @@ def _base(machine: Machine, hz: np.ndarray) -> np.ndarray:
 
 def _bell(hz: np.ndarray, centre: float, octaves: float) -> np.ndarray:
     return np.exp(-0.5 * (np.log2(np.maximum(hz, 1) / centre) / octaves) ** 2)
-
-
-if __name__ == "__main__":
-    for each in (RATED, UNRATED):
-        measure_anew(each).to_csv(_table_path(each), float_format="%.6g", lineterminator="\n")

@@ -6,16 +6,18 @@ Whatever changes the sounds or the way that they are measured goes through here,
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from numbers import Real
 from typing import Any
 
 from percepcore import config
 from percepcore.audio import measure, pool
-from percepcore.audio.calibration import PASCALS_DB, Calibration
+from percepcore.audio.calibration import LEVELS_DB, PASCALS_DB, Calibration
 from percepcore.audio.catalogue import FAMILIES, METRICS, checked_families
 from percepcore.audio.files import check_size, natural_order
 from percepcore.audio.probe import Probe, probe
 from percepcore.audio.sound import Sound
 from percepcore.audio.spread import Workers, spread
+from percepcore.audio.zwicker import FIELDS
 from percepcore.data import DataError, Metrics, Progress, digest, listing, part, quiet
 from percepcore.data.limits import check_limit
 from percepcore.data.names import name_key
@@ -52,7 +54,7 @@ def choices_of(study: Study) -> Measuring:
     """Until the user chooses, a study that came with its metrics, as an example does, has the choices behind them."""
     audio = study.rated.measured.audio if study.rated.measured else {}
     if Measuring.KEY in study.settings or audio.get("calibration") not in ("pascals", "full_scale", "mean_level"):
-        return study.get(Measuring)
+        return _usable(study.get(Measuring))
     level = {} if audio["calibration"] == "pascals" else {f"{audio['calibration']}_db": audio["level_db"]}
     return Measuring(audio["calibration"], field=audio["field"], families=tuple(audio["families"]), **level)
 
@@ -120,7 +122,7 @@ def settings_for(sounds: tuple[Sound, ...], choices: Measuring, progress: Progre
     if calibration is None:
         raise Lacking("The sounds are not measured yet: say how they are calibrated.", "sounds")
     probes = probes_of(sounds, progress=progress) if calibration.kind == "mean_level" else ()
-    families = checked_families(name for name in choices.families if name in FAMILIES)
+    families = checked_families(choices.families)
     settings = pool.settings_for(calibration, calibration.full_scale_db(probes), choices.field, families)
     return settings | {"inputs": _inputs(sounds, choices)}
 
@@ -164,6 +166,18 @@ def _inputs(sounds: tuple[Sound, ...], choices: Measuring) -> str:
     calibration = calibration_of(choices)
     stated = calibration and (calibration.kind, float(calibration.level_db), float(calibration.recorded_db))
     return digest(sorted(sound.digest for sound in sounds), stated, choices.field, set(choices.families))
+
+
+def _usable(choices: Measuring) -> Measuring:
+    """A study's file may hold choices that mean nothing here. They count as not made."""
+    low, high = LEVELS_DB
+    levels = {name: level for name, level in vars(choices).items() if name.endswith("_db")}
+    return replace(
+        choices,
+        field=choices.field if choices.field in FIELDS else "free",
+        families=tuple(name for name in FAMILIES if name in choices.families),
+        **{name: None for name, level in levels.items() if not (isinstance(level, Real) and low <= level <= high)},
+    )
 
 
 def _pinned(study: Study) -> Study:

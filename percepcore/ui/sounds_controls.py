@@ -44,7 +44,8 @@ def calibration(survey: view.Survey) -> None:
     choices = measuring.choices_of(state.study())
     as_pascals = survey.dba(PASCALS_DB)
     captions = [
-        "Usual for floating-point WAVs." + (f" These would be {view.span(as_pascals)}." if len(as_pascals) else ""),
+        "Usual for measurement software's float WAVs."
+        + (f" That gives {view.span(as_pascals)}." if len(as_pascals) else ""),
         "From the recorder's settings, or its input range.",
         "A steady tone, recorded with the same gain.",
         "One gain sets their mean level. Every result is then marked.",
@@ -75,14 +76,14 @@ def more_options() -> None:
         selection_mode="multi",
         format_func=FAMILIES.__getitem__,
         help="Only the families that are switched on reach the other pages.",
-        **_bound("families", [name for name in choices.families if name in FAMILIES]),
+        **_bound("families", list(choices.families)),
     )
     st.selectbox(
         "Sound field",
         list(FIELDS),
         format_func=FIELDS.__getitem__,
         help="For loudness and sharpness. Free: sound from the front. Diffuse: from all sides, as in a cabin.",
-        **_bound("field", choices.field if choices.field in FIELDS else "free"),
+        **_bound("field", choices.field),
     )
     with st.container(horizontal=True, vertical_alignment="bottom"):
         names = [sound.name for sound in study.rated.sounds]

@@ -122,7 +122,7 @@ def files_table(survey: Survey) -> Table:
     }
     columns = ["Level (dB(A))", "Unweighted (dB)", "Length (s)", "Sample rate (Hz)", "Channels", "Remark"]
     frame = pd.DataFrame.from_dict(rows, orient="index", columns=columns).rename_axis("Sound")
-    return Table("Sound files", frame, most_rows=measuring.MAX_SOUNDS)
+    return Table("Sound files", frame.dropna(axis="columns", how="all"), most_rows=measuring.MAX_SOUNDS)
 
 
 def metrics_table(metrics: Metrics) -> Table:

@@ -1,0 +1,110 @@
+"""Folders, ZIPs, formats, names, and the command line."""
+
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+import soundfile
+
+from percepcore import DataError, cli_metrics
+from percepcore.audio import audio_metrics
+from percepcore.audio.files import gather, unpack
+from percepcore.audio.playback import playable
+from tests.audio.signals import measured, sound, tone, zipped
+
+WAV = sound(tone()).data
+
+
+def names(found):
+    return [each.name for each in found[0]]
+
+
+@pytest.mark.parametrize(
+    ("format", "subtype"),
+    [
+        *[("WAV", subtype) for subtype in ("PCM_U8", "PCM_16", "PCM_24", "PCM_32", "FLOAT", "DOUBLE", "ULAW")],
+        *[("WAV", subtype) for subtype in ("IMA_ADPCM", "GSM610")],
+        *[(format, "PCM_16") for format in ("FLAC", "AIFF", "W64", "RF64", "CAF", "AU", "WAVEX")],
+        ("OGG", "VORBIS"),
+        ("OGG", "OPUS"),
+        ("MP3", "MPEG_LAYER_III"),
+    ],
+)
+def test_every_format_gives_the_level(format, subtype):
+    metrics = audio_metrics(sound(tone(db=85), subtype=subtype, format=format), pascals=True, families=["levels"])
+    assert metrics.table["A-weighted level"].item() == pytest.approx(85, abs=0.2)
+    assert metrics.notes == ()
+
+
+def test_a_zip_gives_its_sounds_in_natural_order():
+    members = {"set/car10.WAV": WAV, "set/car2.wav": WAV, "set\\v1.2.flac": WAV, "set/read me.txt": b""}
+    litter = {"__MACOSX/set/._car2.wav": b"", "set/.DS_Store": b"", "set/Thumbs.db": b""}
+    found = unpack([("sounds.ZIP", zipped(members | litter)), ("04.wav", WAV)])
+    assert names(found) == ["car2", "car10", "v1.2", "04"]
+    assert found[1] == ("Passed over: 1 file of other kinds (“set/read me.txt”).",)
+
+
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        ([("a.zip", zipped({"../up.wav": WAV}))], "leads outside"),
+        ([("a.zip", b"not a ZIP")], "damaged"),
+        ([("a.zip", zipped({"notes.txt": b""}))], "No sound file was found, only 1 file"),
+        ([("a.zip", zipped({"big.wav": bytes(1_100_000)}))], "once unpacked"),
+        ([(f"{name}.zip", zipped({f"{name}.wav": bytes(600_000)})) for name in "ab"], "MB of sounds"),
+        ([("a.zip", zipped({"old/x.wav": WAV, "new/x.wav": WAV}))], "“new/x.wav” and “old/x.wav” would both be"),
+        ([("x.wav", WAV), ("X.flac", WAV)], "would both be"),
+    ],
+)
+def test_bad_uploads_are_refused(monkeypatch, files, cause):
+    monkeypatch.setenv("PERCEPCORE_STUDY_MB", "1")
+    with pytest.raises(DataError, match=cause):
+        unpack(files)
+
+
+def test_paths_folders_and_open_files(tmp_path):
+    (tmp_path / "in" / "deep").mkdir(parents=True)
+    for name in ("in/a.wav", "in/deep/b.wav", "c.wav", "d.wav"):
+        (tmp_path / name).write_bytes(WAV)
+    (tmp_path / "e.zip").write_bytes(zipped({"e.wav": WAV}))
+    with (tmp_path / "d.wav").open("rb") as file:
+        assert names(gather([tmp_path / "in", str(tmp_path / "c.wav"), file, tmp_path / "e.zip"])) == list("abcde")
+    with pytest.raises(DataError, match="no file or folder"):
+        gather(tmp_path / "absent")
+
+
+def test_playback_keeps_relative_levels_and_does_not_clip():
+    loud, soft = tone(db=110, rate=44_100), tone(db=90, rate=44_100)
+    played = [playable(sound(each, rate=44_100, format="AIFF"), loud.max()) for each in (loud, soft)]
+    assert [np.abs(soundfile.read(io.BytesIO(each))[0]).max() for each in played] == pytest.approx(
+        [0.9, 0.09], rel=0.01
+    )
+
+
+def test_the_command_writes_the_table_and_names_bad_files(tmp_path, capsys):
+    (tmp_path / "a.wav").write_bytes(WAV)
+    (tmp_path / "b.wav").write_bytes(b"broken")
+    output = tmp_path / "metrics.csv"
+    assert cli_metrics.main([str(tmp_path), "-o", str(output), "--pascals"]) == 0
+    assert pd.read_csv(output, index_col="stimulus").loc["a"].to_dict() == pytest.approx(measured(tone()).to_dict())
+    printed = capsys.readouterr()
+    assert "Wrote 150 metrics of 1 sound" in printed.out
+    assert "100%" in printed.err and "Left out: “b”. It is corrupt" in printed.err
+
+
+def test_the_command_marks_an_uncalibrated_table(tmp_path, capsys):
+    (tmp_path / "a.wav").write_bytes(WAV)
+    output = tmp_path / "metrics.csv"
+    assert cli_metrics.main([str(tmp_path), "-o", str(output), "--mean-level-dba", "70", "--families", "levels"]) == 0
+    row = pd.read_csv(output).iloc[0]
+    assert row["A-weighted level"] == pytest.approx(70) and row["Calibration"] == "not calibrated"
+    assert "--full-scale-db 100.969" in capsys.readouterr().err
+
+
+def test_the_command_fails_plainly(tmp_path, capsys):
+    assert cli_metrics.main([str(tmp_path), "-o", str(tmp_path / "m.csv")]) == 1
+    assert "No sound file was found" in capsys.readouterr().err
+    with pytest.raises(SystemExit):
+        cli_metrics.main([str(tmp_path), "-o", str(tmp_path / "absent" / "m.csv")])
+    assert list(tmp_path.iterdir()) == []

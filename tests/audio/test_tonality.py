@@ -1,0 +1,46 @@
+"""Tone-to-noise and prominence ratios, against closed forms and MoSQITo."""
+
+import numpy as np
+import pytest
+
+from percepcore.audio import tones
+from tests.audio.signals import RATE, measured, noise, ratio_in_white_noise, tone
+
+
+@pytest.mark.parametrize("hz", [200, 440.3, 1000, 3150.7, 8000])
+def test_a_tone_in_white_noise(hz):
+    (found,) = tones(tone(hz, 60, 5) + noise(60, 5), RATE).itertuples()
+    expected = ratio_in_white_noise(hz, 60, 60)
+    assert found.hz == pytest.approx(hz, abs=1)
+    assert found.tnr == pytest.approx(expected, abs=0.5)
+    assert found.pr == pytest.approx(10 * np.log10(1 + 10 ** (expected / 10)), abs=0.5)
+    assert found.prominent
+
+
+# MoSQITo drops the spectrum below 89 Hz, which cuts the lower band of a tone under 250 Hz.
+@pytest.mark.parametrize(("hz", "db"), [(300, 52), (500, 50), (1000, 55), (2000, 55), (5000, 58)])
+def test_both_ratios_agree_with_mosqito(hz, db):
+    peer = pytest.importorskip("mosqito.sq_metrics")
+    pascals = tone(hz, db, 3) + noise(60, 3, seed=hz)
+    row = measured(pascals, ["tonality"])
+    assert row["Tone-to-noise ratio"] == pytest.approx(peer.tnr_ecma_st(pascals, RATE, False)[1].max(), abs=1)
+    assert row["Prominence ratio"] == pytest.approx(peer.pr_ecma_st(pascals, RATE, False)[1].max(), abs=0.5)
+
+
+def test_close_tones_add_and_distant_ones_are_listed_apart():
+    found = tones(tone(1000, 55, 5) + tone(1020, 55, 5) + tone(4000, 52, 5) + noise(60, 5), RATE)
+    expected = [ratio_in_white_noise(1000, 58, 60), ratio_in_white_noise(4000, 52, 60)]
+    assert found["tnr"].tolist() == pytest.approx(expected, abs=0.5)
+    assert found["prominent"].tolist() == [True, False]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_noise_has_no_tone(seed):
+    assert measured(noise(60, 2, seed), ["tonality"]).tolist() == pytest.approx([0, 0], abs=1.5)
+    assert tones(noise(60, 5, seed), RATE).empty
+
+
+def test_a_pure_tone_has_finite_ratios_whatever_its_sample_format():
+    rows = [measured(tone(997, 85), ["tonality"], subtype=subtype) for subtype in ("FLOAT", "PCM_24")]
+    assert 40 < rows[0].min() < 130
+    assert rows[0].tolist() == pytest.approx(rows[1].tolist(), abs=0.5)
