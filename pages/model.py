@@ -19,6 +19,8 @@ if verdict is None:
 
 with top:
     show.answer(model_words.answer(verdict))
+if verdict.reliable:
+    show.selectable(model_words.equation(verdict.model))
 show.notes(view.notes(study, verdict))
 
 titles = [*model_blocks.TABS, ALPHAS]

@@ -11,6 +11,8 @@ top = st.container()
 left, right = st.columns([3, 2])
 with left:
     predict_files.uploader()
+with right:
+    picker = st.container()
     predict_files.removers(study)
 
 outlook = work.run("Predict", lambda progress: view.outlook_of(study, progress))
@@ -21,7 +23,7 @@ if outlook is None:
 
 with top:
     show.answer(view.answer(outlook))
-with right:
+with picker:
     help = "The model builder’s current model, those that you kept there, and any that you opened here."
     placeholder = "All" if len(outlook.models) > 1 else "The only model"
     Controls(view.Predicting).several("models", "Models", outlook.models.keys(), help, placeholder=placeholder)

@@ -17,7 +17,7 @@ def predictions_chart(
 ) -> go.Figure:
     """``predictions`` are tables of ``Model.assess`` by name. ``design`` is stimuli by factors: -1 low, +1 high."""
     labels = style.texts(design.index)
-    traces = [_bars(name, table, labels, style.colour(n)) for n, (name, table) in enumerate(predictions.items())]
+    traces = [bars for n, (name, table) in enumerate(predictions.items()) for bars in _bars(name, table, labels, n)]
     if scores is not None:
         marker = {"color": "white", "size": 9, "symbol": "diamond", "line": {"color": "black", "width": 1.5}}
         points = {"type": "scatter", "mode": "markers", "x": labels, "y": scores.to_numpy(), "marker": marker}
@@ -37,22 +37,23 @@ def predictions_chart(
     )
 
 
-def _bars(name: str, table: pd.DataFrame, labels: list[str], colour: str) -> dict[str, Any]:
-    values = table["prediction"].to_numpy()
-    bars = {"type": "bar", "x": labels, "y": values, "name": style.text(name), "marker": {"color": colour}}
-    bars |= {"customdata": labels, "hovertemplate": _hover("%{y:.4g}")}
+def _bars(name: str, table: pd.DataFrame, labels: list[str], place: int) -> list[dict[str, Any]]:
+    """Hatched bars are a trace of their own, since the legend copies the look of a trace's first bar."""
+    values, group = table["prediction"].to_numpy(), str(place)
+    bars = {"type": "bar", "x": labels, "y": values, "name": style.text(name), "marker": {"color": style.colour(place)}}
+    bars |= {"offsetgroup": group, "legendgroup": group, "customdata": labels, "hovertemplate": _hover("%{y:.4g}")}
     if "outside" not in table:
-        return bars
-    # The legend copies the first bar's look, so the mark is text and not a pattern.
-    return bars | {
-        "error_y": {"array": table["high"].to_numpy() - values, "color": style.GREY, "thickness": 1.2, "width": 2},
-        "text": np.where(table["outside"], "<b>!</b>", "").tolist(),
-        "textposition": "outside",
-        "textfont": {"size": 18, "color": "#D55E00"},
-        "constraintext": "none",
+        return [bars]
+    outside = table["outside"].to_numpy(dtype=bool)
+    bars["error_y"] = {"array": table["high"].to_numpy() - values, "color": style.GREY, "thickness": 1.2, "width": 2}
+    hatched = {
+        "y": np.where(outside, values, np.nan),
+        "marker": {"color": style.colour(place), "pattern": {"shape": "/", "size": 6, "solidity": 0.5}},
+        "showlegend": False,
         "hovertext": style.texts(table["remark"]),
         "hovertemplate": _hover("%{y:.4g}<br>%{hovertext}"),
     }
+    return [bars | {"y": np.where(outside, np.nan, values)}, bars | hatched]
 
 
 def _levels(design: pd.DataFrame, labels: list[str]) -> list[dict[str, Any]]:

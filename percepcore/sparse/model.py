@@ -98,12 +98,12 @@ class Model(Frozen):
         if self.whitening:
             odd = np.linalg.norm(self._centred(inputs) @ np.array(self.whitening), axis=1) > 1
         lacking, gaps = prediction.isna().to_numpy(), np.isnan(inputs.to_numpy())
-        remarks = np.full(len(inputs), "", dtype=object)
+        remarks, names = np.full(len(inputs), "", dtype=object), inputs.columns.to_numpy()
         for row in np.flatnonzero(lacking | odd | beyond.any(axis=1) | gaps.any(axis=1)):
-            remarks[row] = _remark(inputs.columns[gaps[row]], inputs.columns[beyond[row]], lacking[row], odd[row])
+            remarks[row] = _remark(names[gaps[row]], names[beyond[row]], lacking[row], odd[row])
         half_width = self.held_out.half_width if self.held_out else np.nan
         columns = {"prediction": prediction, "low": prediction - half_width, "high": prediction + half_width}
-        return pd.DataFrame(columns).assign(outside=beyond.any(axis=1) | odd, remark=remarks.astype(str))
+        return pd.DataFrame(columns).assign(outside=beyond.any(axis=1) | odd, remark=remarks)
 
     def beyond(self, inputs: pd.DataFrame) -> np.ndarray:
         """For a table from ``read``: whether each value lies outside the range that the model has seen."""
@@ -170,7 +170,7 @@ class Model(Frozen):
         return centred
 
 
-def _remark(gaps: pd.Index, beyond: pd.Index, lacking: bool, odd: bool) -> str:
+def _remark(gaps: np.ndarray, beyond: np.ndarray, lacking: bool, odd: bool) -> str:
     if lacking and len(gaps):
         return f"No prediction: no usable value for {listing(gaps, 3)}"
     if lacking:

@@ -7,8 +7,6 @@ import numpy as np
 
 from percepcore.sparse import solver
 
-STEADYING = 1.0
-"""The refit's ridge, as a multiple of terms × unexplained share ÷ degrees of freedom."""
 RIDGE_GRID = np.geomspace(1e4, 1e-4, solver.GRID_STEPS)
 
 
@@ -21,7 +19,6 @@ class Rules:
     refit: bool
     penalised: np.ndarray
     sign: np.ndarray
-    steadying: float = STEADYING
 
 
 class Path(NamedTuple):
@@ -38,7 +35,8 @@ class Path(NamedTuple):
 def standardised(x: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The terms with mean 0 and SD 1, with the centre and gain that make them so. Gaps and constant terms become 0."""
     z, (centre, gain) = np.empty(x.shape), np.empty((2, x.shape[1]))
-    solver.standardise(x, np.arange(len(x)), z, centre, gain)
+    solver.centre_rows(x, np.arange(len(x)), z, centre, gain)
+    z *= gain
     return z, centre, gain
 
 
@@ -62,17 +60,17 @@ def walk(
         mode, limit = solver.GIVEN_GRID, room
     steps = penalties.shape[1]
     out = solver.Steps.empty(steps, room)
-    (centre, gain), loss = np.empty((2, count)), np.zeros((len(ys), len(held), steps))
+    centre, loss = np.empty(count), np.zeros((len(ys), len(held), steps))
     active = solver.Active.empty(len(x), room, rules.penalised, rules.sign)
     orders, counts = np.argsort(held, axis=1, kind="stable"), len(x) - held.sum(axis=1)
     solver.run(
-        *(active, x, ys, orders, counts, mode, rules.alpha, limit, rules.steadying),
-        *(penalties, out, centre, gain, np.empty(len(x)), loss),
+        *(active, x, ys, orders, counts, mode, rules.alpha, limit),
+        *(penalties, out, centre, np.empty(len(x)), loss),
     )
     step, place = np.nonzero(np.arange(room) < out.size[:, None])
     betas = np.zeros((steps, count))
     betas[step, out.term[step, place]] = out.beta[step, place]
-    return Path(penalties, betas, centre, gain, loss)
+    return Path(penalties, betas, centre, active.gain, loss)
 
 
 def _ridge(x: np.ndarray, ys: np.ndarray, held: np.ndarray) -> Path:

@@ -16,7 +16,7 @@ LEAST_STIMULI = 5
 LEAST_GROUPS = 3
 TOLERANCE = 0.5
 """The refit recipe takes the fewest terms whose error is within this many standard errors of the least."""
-HELD_OUT_ERRORS = 400
+HELD_OUT_ERRORS = 160
 """The refit recipe repeats its folds toward this many errors, at most ``MOST_REPEATS`` times."""
 MOST_REPEATS = 5
 CHUNK_CELLS = 20_000_000

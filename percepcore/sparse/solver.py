@@ -44,7 +44,8 @@ class Active(NamedTuple):
     factor: np.ndarray
     swept: np.ndarray
     z: np.ndarray
-    """The standardised terms of the fold's training stimuli, in its first ``n`` rows."""
+    """The centred terms of the fold's training stimuli, in its first ``n`` rows."""
+    gain: np.ndarray
     correlation: np.ndarray
     gradient: np.ndarray
     drift: np.ndarray
@@ -60,7 +61,7 @@ class Active(NamedTuple):
         terms = len(sign)
         slots = min(terms, CACHE_CELLS // terms + 1)
         small, gram, square = np.empty((4, room)), np.empty((room, terms)), np.empty((2, room + 1, room + 1))
-        z, long, cache = np.empty((stimuli, terms)), np.empty((3, terms)), np.empty((slots, terms))
+        z, long, cache = np.empty((stimuli, terms)), np.empty((4, terms)), np.empty((slots, terms))
         term, cached = np.empty(room, int), np.empty(slots, int)
         return cls._make((term, *small, gram, *square, z, *long, penalised, sign, cache, cached))
 
@@ -79,8 +80,8 @@ class Steps(NamedTuple):
 
 
 @kernel
-def standardise(x: np.ndarray, rows: np.ndarray, z: np.ndarray, centre: np.ndarray, gain: np.ndarray) -> None:
-    """Fill ``z`` with (x - centre) * gain, all from ``rows`` alone. A gap becomes 0, and so does a constant term."""
+def centre_rows(x: np.ndarray, rows: np.ndarray, z: np.ndarray, centre: np.ndarray, gain: np.ndarray) -> None:
+    """From ``rows`` alone: ``z`` is x - centre, or 0 for a gap; ``gain`` is 1/SD, or 0 for a constant term."""
     terms = x.shape[1]
     for j in range(terms):
         centre[j] = gain[j] = 0.0
@@ -100,9 +101,6 @@ def standardise(x: np.ndarray, rows: np.ndarray, z: np.ndarray, centre: np.ndarr
     for j in range(terms):
         sd = np.sqrt(gain[j] / len(rows))
         gain[j] = 1 / sd if sd > 1e-12 * abs(centre[j]) else 0.0
-    for row in range(len(rows)):
-        for j in range(terms):
-            z[row, j] *= gain[j]
 
 
 @inner
@@ -118,6 +116,13 @@ def _combine(weights: np.ndarray, rows: np.ndarray, count: int, out: np.ndarray)
         a = weights[i]
         for j in range(len(out)):
             out[j] += a * rows[i, j]
+
+
+@inner
+def _correlate(s: Active, column: np.ndarray, n: int, out: np.ndarray) -> None:
+    _combine(column, s.z, n, out)
+    for j in range(len(out)):
+        out[j] *= s.gain[j]
 
 
 @inner
@@ -188,8 +193,8 @@ def _solve(s: Active, size: int, n: int, column: np.ndarray, l1: float, l2: floa
         if s.cached[slot] != entering:
             s.cached[slot] = entering
             for i in range(n):
-                column[i] = s.z[i, entering] / n
-            _combine(column, s.z, n, s.cache[slot])
+                column[i] = s.z[i, entering] * s.gain[entering] / n
+            _correlate(s, column, n, s.cache[slot])
         for j in range(len(s.sign)):
             s.gram[size, j] = s.cache[slot, j]
         bound = s.penalised[entering] > 0 or s.sign[entering] != 0
@@ -236,7 +241,7 @@ def _sweep(matrix: np.ndarray, size: int, k: int) -> None:
 
 
 @inner
-def _refit(s: Active, size: int, n: int, steadying: float, penalty: float, penalties: np.ndarray, out: Steps) -> None:
+def _refit(s: Active, size: int, n: int, penalty: float, penalties: np.ndarray, out: Steps) -> None:
     """Refit the active terms, and again without the weakest. Each fit is kept if it is the best yet of its size."""
     for a in range(size):
         for c in range(size):
@@ -259,7 +264,7 @@ def _refit(s: Active, size: int, n: int, steadying: float, penalty: float, penal
             # The ridge grows with the noise, so exact data are fitted exactly.
             for a in range(size):
                 if s.ridge[a] < PINNED:
-                    s.ridge[a] = steadying * kept * unexplained / max(n - kept - 1, 1)
+                    s.ridge[a] = kept * unexplained / max(n - kept - 1, 1)
                 s.target[a] = s.correlation[s.term[a]]
             _linear(s.gram, s.term, s.ridge, s.factor, s.target, size)
             penalties[kept], out.unexplained[kept], out.size[kept] = penalty, unexplained, 0
@@ -281,7 +286,6 @@ def _walk(
     mode: int,
     alpha: float,
     limit: int,
-    steadying: float,
     penalties: np.ndarray,
     out: Steps,
 ) -> None:
@@ -289,7 +293,7 @@ def _walk(
     for step in range(len(out.size)):
         out.size[step] = -1
     # No standardised gradient exceeds 1, so only the terms that are always included enter here.
-    size = _solve(s, np.int64(0), n, column, 2.0, 0.0)
+    size = _solve(s, n - n, n, column, 2.0, 0.0)  # A literal 0 would compile a second version.
     top = 1e-9
     for j in range(len(s.sign)):
         if s.sign[j] * s.gradient[j] >= 0:
@@ -310,7 +314,7 @@ def _walk(
         if size < 0 or (size > limit and visit):
             return
         if mode == REFIT:
-            _refit(s, size, n, steadying, penalty, penalties, out)
+            _refit(s, size, n, penalty, penalties, out)
             continue
         penalties[visit], out.size[visit] = penalty, size
         for a in range(size):
@@ -327,11 +331,9 @@ def run(
     mode: int,
     alpha: float,
     limit: int,
-    steadying: float,
     penalties: np.ndarray,
     out: Steps,
     centre: np.ndarray,
-    gain: np.ndarray,
     column: np.ndarray,
     loss: np.ndarray,
 ) -> None:
@@ -341,7 +343,7 @@ def run(
     """
     for fold in range(len(counts)):
         order, n = orders[fold], counts[fold]
-        standardise(x, order[:n], s.z, centre, gain)
+        centre_rows(x, order[:n], s.z, centre, s.gain)
         for slot in range(len(s.cached)):
             s.cached[slot] = -1
         for m in range(len(ys)):
@@ -353,9 +355,9 @@ def run(
             spread = np.sqrt(spread)
             for i in range(n):
                 column[i] = (ys[m, order[i]] - mean) / (spread * n) if spread > 1e-12 * abs(mean) else 0.0
-            _combine(column, s.z, n, s.correlation)
+            _correlate(s, column, n, s.correlation)
             most = min(limit + PRUNED, n - 2) if mode == REFIT else limit
-            _walk(s, n, column, mode, alpha, most, steadying, penalties[m], out)
+            _walk(s, n, column, mode, alpha, most, penalties[m], out)
             for step in range(len(out.size)):
                 if out.size[step] < 0 and step:
                     loss[m, fold, step] = loss[m, fold, step - 1]
@@ -365,5 +367,5 @@ def run(
                     for a in range(out.size[step]):
                         j = out.term[step, a]
                         if x[i, j] == x[i, j]:
-                            error -= spread * out.beta[step, a] * (x[i, j] - centre[j]) * gain[j]
+                            error -= spread * out.beta[step, a] * (x[i, j] - centre[j]) * s.gain[j]
                     loss[m, fold, step] += error * error

@@ -22,7 +22,7 @@ def stand_ins(pool: Pool, selection: Selection) -> pd.DataFrame:
     y = (y - y.mean()) / y.std()
     used = np.flatnonzero(selection.betas) if selection.problem.rules.alpha else np.empty(0, int)
     rows = []
-    for j in used:
+    for j in sorted(used, key=lambda j: -abs(selection.betas[j])):
         likeness = z[:, j] @ z / len(z)
         alike = np.setdiff1d(np.flatnonzero(np.abs(likeness) >= LEAST_LIKENESS), used)
         others, tried = z[:, used[used != j]], np.column_stack([y, z[:, j], z[:, alike]])

@@ -6,7 +6,7 @@ from pathlib import PurePath
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from percepcore.data import DataError, count
+from percepcore.data import DataError
 from percepcore.io.source import Source
 from percepcore.sparse import model_from_json
 from percepcore.study.study import Material, Study
@@ -43,12 +43,9 @@ def uploader() -> None:
 
 def removers(study: Study) -> None:
     """Buttons for what was added."""
-    new = study.unrated
-    with st.container(horizontal=True):
+    with st.popover("Remove…", disabled=not (study.models or view.has_new(study)), type="tertiary"):
         if view.has_new(study):
-            held = [count(len(new.sounds), "sound")] * bool(new.sounds)
-            held += [count(len(new.sources), "table")] * bool(new.sources)
-            _remover(f"Remove the new stimuli ({' and '.join(held)})", "new", replace(study, unrated=Material()))
+            _remover("Remove the new stimuli", "new", replace(study, unrated=Material()))
         for place, text in enumerate(study.models):
             others = study.models[:place] + study.models[place + 1 :]
             _remover(f"Remove {show.code(view.open_model(text).name)}", str(place), replace(study, models=others))

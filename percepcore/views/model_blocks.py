@@ -148,7 +148,7 @@ def _stand_ins(verdict: Verdict) -> Table:
     swaps = verdict.stand_ins.set_axis(["Term", "Stand-in", "Correlation", "Fitted RMSE, relative"], axis=1)
     rule = (
         f"A stand-in correlates with a term by at least {LEAST_LIKENESS}, and in its place raises the fitted error by "
-        f"at most {AS_GOOD - 1:.0%}. This test cannot tell which of the two listeners respond to."
+        f"at most {AS_GOOD - 1:.0%}. These scores cannot tell the two apart."
     )
     return Table(STAND_INS, swaps, rule if len(swaps) else f"No term has a stand-in. {rule}")
 

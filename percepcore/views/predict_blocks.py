@@ -18,9 +18,10 @@ HEADERS = {
     "prediction": "Prediction",
     "low": "90% interval from",
     "high": "90% interval to",
-    "outside": "Outside what the model has seen",
+    "outside": "Outside",
     "remark": "Remark",
 }
+MEANINGS = {"Outside": "Whether the stimulus lies outside what the model has seen."}
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,8 +54,9 @@ def answer(prediction: Prediction) -> str:
     if len(table) == 1:
         remark = table["remark"].iloc[0]
         return f"{said}. {remark}." if remark else f"{said}."
-    sense = f" ({model.high_means})" if model.high_means else ""
-    said += f", the highest{sense} of {len(table):,}, and the lowest for {quote(bottom)}."
+    said += f", the highest of {len(table):,}. The lowest is {quote(bottom)}."
+    if model.high_means:
+        said += f" Higher means {model.high_means}."
     if outside := int(table["outside"].sum()):
         said += f" {count(outside, 'stimulus lies', 'stimuli lie')} outside what the model has seen."
     if lacking := len(prediction.table) - len(table):
@@ -72,13 +74,13 @@ def predicted(predictions: Sequence[Prediction]) -> list[Chart | Table]:
     title = f"Predicted {labels.pop().lower() if len(labels) == 1 else 'score'}"
     said = ["Whiskers are 90% intervals, from the errors on held-out stimuli."]
     if any(table["outside"].any() for table in bars.values()):
-        said.append("“!” marks a stimulus outside what the model has seen: its error may be larger.")
+        said.append("A hatched bar lies outside what the model has seen: its error may be larger.")
     if len(stimuli) > len(shown):
         said.append(f"The first {MOST_STIMULI} stimuli are shown; the table has all.")
     joined = pd.concat(tables, names=["Model", "Stimulus"]).reset_index("Model").rename(columns=HEADERS)
     return [
         Chart("Predicted scores", predictions_chart(bars, design, title), " ".join(said)),
-        Table("Predictions", joined if len(tables) > 1 else joined.drop(columns="Model")),
+        Table("Predictions", joined if len(tables) > 1 else joined.drop(columns="Model"), meanings=MEANINGS),
     ]
 
 
