@@ -1,11 +1,11 @@
 import streamlit as st
 
 from percepcore.data import Pairs, Ratings, Summary, Test
-from percepcore.listeners.answers import has_listeners, poolable
+from percepcore.listeners.answers import has_listeners
 from percepcore.listeners.clusters import MOST_CLUSTERS
 from percepcore.listeners.scales import SCALES
 from percepcore.study.reading import test_of
-from percepcore.study.scoring import Scoring
+from percepcore.study.scoring import Scoring, pool_columns
 from percepcore.ui import listeners_exclusions as exclusions
 from percepcore.ui import show, state, work
 from percepcore.ui.controls import Controls
@@ -24,12 +24,13 @@ def options(test: Test) -> None:
         elif isinstance(test, Ratings):
             averages = {"mean": "Mean", "median": "Median"}
             scoring.choice("average", "Average", averages, "The median resists stray ratings, but is less precise.")
-        if columns := poolable(test):
+        if columns := pool_columns(test):
             pools = {"": "Do not pool", **{name: name for name in columns}}
             scoring.choice("pool_by", "Pool stimuli by", pools, "One score for each value, such as each condition.")
         if not has_listeners(test):
             return
-        exclusions.picker(test)
+        effect = "Their answers are left out of the scores on every page. Remove a name to count it again."
+        scoring.several("excluded", "Excluded listeners", test.listeners.tolist(), effect, placeholder="Nobody")
     with st.expander("More options"), st.container(horizontal=True, vertical_alignment="bottom"):
         if isinstance(test, Ratings):
             scoring.toggle("remove_offsets", "Remove listeners' offsets", "Evens out strict and generous listeners.")

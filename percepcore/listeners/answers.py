@@ -17,6 +17,12 @@ def codes(test: Answers, column: str) -> np.ndarray:
     return test.table[column].array.codes.astype(np.int64)
 
 
+def among(names: pd.Index, chosen: Iterable[str]) -> np.ndarray:
+    """As ``names.isin(chosen)``, which is slow for thousands of chosen strings."""
+    wanted = set(chosen)
+    return np.array([name in wanted for name in names.tolist()], dtype=bool)
+
+
 def has_listeners(test: Test | None) -> TypeGuard[Answers]:
     """Whether it is known who gave each answer."""
     return isinstance(test, Ratings | Pairs) and not test.anonymous
@@ -46,13 +52,13 @@ def usable(test: A) -> A:
 
 def without(test: A, listeners: Iterable[str]) -> A:
     """The test without these listeners' answers."""
-    names = list(dict.fromkeys(listeners))
-    if unknown := [name for name in names if name not in test.listeners]:
+    names, known = list(dict.fromkeys(listeners)), set(test.listeners.tolist())
+    if unknown := [name for name in names if name not in known]:
         raise DataError(f"The test has no listener called {listing(unknown)}. It has {listing(test.listeners)}.")
     if len(names) == len(test.listeners):
         raise DataError("Every listener is excluded. Include at least one.")
     note = f"Excluded: {len(names):,} of {count(len(test.listeners), 'listener')} ({listing(names)})."
-    return _keep(test, ~test.listeners.isin(names)[codes(test, "listener")], [note])
+    return _keep(test, ~among(test.listeners, names)[codes(test, "listener")], [note])
 
 
 def poolable(test: Test) -> list[str]:

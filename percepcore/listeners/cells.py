@@ -16,19 +16,22 @@ from percepcore.listeners.answers import Answers, codes
 K = TypeVar("K")
 T = TypeVar("T")
 
+MOST_RECALLED = 6
 ROUNDING = 1e-12
 """Values this close, relative to their size, differ only by rounding."""
 
 
 def once(function: Callable[[K], T]) -> Callable[[K], T]:
-    """Work a function out once for each frozen object, and forget the result with the object."""
+    """Recall a function's result for the last few frozen objects, but never for longer than they live."""
     known: WeakKeyDictionary[K, T] = WeakKeyDictionary()
 
     @functools.wraps(function)
     def recalled(key: K) -> T:
-        if key not in known:
-            known[key] = function(key)
-        return known[key]
+        if (result := known.get(key)) is None:
+            if len(known) >= MOST_RECALLED:
+                known.clear()
+            result = known[key] = function(key)
+        return result
 
     return recalled
 

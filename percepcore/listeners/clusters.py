@@ -121,7 +121,7 @@ def _coherence(cells: Cells, members: np.ndarray) -> float:
 
 def _map(cells: Cells, seed: int) -> tuple[np.ndarray, tuple[float, float]]:
     """A stimulus that a listener did not judge counts as no difference from the others."""
-    from sklearn.utils.extmath import randomized_svd  # Loading scikit-learn would triple the time to import.
+    from sklearn.utils.extmath import randomized_svd  # Slow to load, and seldom needed.
 
     gaps = cells.by_stimulus.centred(cells.value)
     if min(cells.shape) < 2 or not gaps.any():

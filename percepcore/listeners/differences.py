@@ -13,7 +13,7 @@ MAX_PAIRWISE = 1_000
 
 
 def pairwise_p_values(scores: Scores) -> pd.DataFrame:
-    """Stimuli by stimuli: two-sided p-values after Holm's correction. NaN where a spread is not known.
+    """Stimuli by stimuli: two-sided p-values after Benjamini and Hochberg's correction, or NaN without a spread.
 
     For mean ratings this is the paired t-test where both stimuli had the same listeners, and Welch's, with the
     smaller jury's degrees of freedom, where they shared none.
@@ -26,19 +26,23 @@ def pairwise_p_values(scores: Scores) -> pd.DataFrame:
     first, second = np.triu_indices(len(table), 1)
     gap = np.abs(values[first] - values[second])
     error = np.sqrt((se[first] ** 2 + se[second] ** 2 - 2 * _covariance(scores, se)[first, second]).clip(0))
-    t = np.where(error == 0, np.where(gap > 0, np.inf, 0.0), ratio(gap, error))
     # Without a spread between listeners, the error is taken as known.
     df = np.where(table["sd"].isna() | np.isnan(n), np.inf, np.maximum(n - 1, 1))
+    df = np.minimum(df[first], df[second])
+    # Where every listener found the same gap, t would be infinite. The sign test stands in.
+    p_values = np.where(error <= 1e-6 * gap, np.where(gap > 0, 0.5**df, 1.0), 2 * stdtr(df, -ratio(gap, error)))
     matrix = np.full((len(table), len(table)), np.nan)
-    matrix[first, second] = matrix[second, first] = _holm(2 * stdtr(np.minimum(df[first], df[second]), -t))
+    matrix[first, second] = matrix[second, first] = _corrected(p_values)
     return pd.DataFrame(matrix, table.index, table.index.rename(None))
 
 
-def _holm(p_values: np.ndarray) -> np.ndarray:
-    order = np.argsort(p_values)[: np.count_nonzero(~np.isnan(p_values))]
-    adjusted = p_values.copy()
-    adjusted[order] = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1)).clip(max=1)
-    return adjusted
+def _corrected(p_values: np.ndarray) -> np.ndarray:
+    """For the false discovery rate. Guarding against any false pair would separate few of 250 stimuli."""
+    from scipy.stats import false_discovery_control  # Slow to load, and seldom needed.
+
+    known, corrected = ~np.isnan(p_values), p_values.copy()
+    corrected[known] = false_discovery_control(p_values[known])
+    return corrected
 
 
 def _covariance(scores: Scores, se: np.ndarray) -> np.ndarray:

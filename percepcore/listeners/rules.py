@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtr
+from scipy.special import chdtrc, ndtr
 
 from percepcore.data import Pairs, Ratings
 from percepcore.listeners.answers import codes
@@ -18,6 +18,7 @@ MID_ANCHOR = re.compile(r"anchor[ _-]?(70|7000|7 ?k(hz)?|mid)|mid[ _-]?(range[ _
 MUSHRA_MARK, MUSHRA_ITEMS, MUSHRA_JURY = 90, 0.15, 0.25
 FEWEST_RATINGS, FEWEST_CHOICES = 3, 10
 """Fewer equal answers than these can be honest."""
+BEYOND_CHANCE = 0.01
 FEWEST_TRIPLES = 35
 """Those of 7 stimuli. With fewer, even a careful listener is hard to tell from a coin."""
 
@@ -60,15 +61,22 @@ def one_choice(test: Pairs) -> Outcome:
 
 
 def guessing(triads: pd.DataFrame, agreement: np.ndarray, stimuli: np.ndarray) -> Outcome:
-    """Neither more consistent than a coin (at 5%), nor in agreement with the others (at 1%)."""
+    """Less consistent than the others, not clearly more so than a coin, and not clearly in agreement with them."""
     triples, circles = triads["triples"].to_numpy(), triads["triads"].to_numpy()
     if triples.max() < FEWEST_TRIPLES:
         return Outcome(obstacle=f"nobody judged all three pairs of {FEWEST_TRIPLES} triples, as with 7 stimuli")
     # A coin makes a quarter of the triples circular, and any two triples are independent.
-    consistent = ndtr(ratio(circles - triples / 4, np.sqrt(3 * triples / 16))) < 0.05
-    agrees = ndtr(-np.arctanh(agreement.clip(-0.999, 0.999)) * np.sqrt((stimuli - 3).clip(0))) < 0.01
+    lead = ratio(triples / 4 - circles, np.sqrt(3 * triples / 16))
+    # The count is skewed, like the chi-square distribution that Kendall gives for it.
+    df = ratio(stimuli * (stimuli - 1.0) * (stimuli - 2), (stimuli - 4.0) ** 2)
+    consistent = chdtrc(df, (df + lead * np.sqrt(2 * df)).clip(0)) < BEYOND_CHANCE
+    agrees = ndtr(-np.arctanh(agreement.clip(-0.999, 0.999)) * np.sqrt((stimuli - 3).clip(0))) < BEYOND_CHANCE
+    # Close stimuli make everyone's choices run in circles, so the bar is two robust SDs above the jury's median.
+    share, judged = ratio(circles, triples), triples >= FEWEST_TRIPLES
+    usual = np.median(share[judged])
+    bar = min(usual + 2 * 1.4826 * np.median(np.abs(share[judged] - usual)), 1 / 4)
     return _flag(
-        (triples >= FEWEST_TRIPLES) & ~consistent & ~agrees,
+        judged & (share > bar) & ~consistent & ~agrees,
         lambda who: (
             f"May have guessed: {circles[who]:,} circular triads, where coin flips give about {triples[who] / 4:,.0f}"
         ),
@@ -116,10 +124,14 @@ def mid_anchor(test: Ratings) -> Outcome:
 
 
 def _not_mushra(test: Ratings) -> str:
-    if not _role(test, REFERENCE).any():
+    references, rating = _role(test, REFERENCE), test.table["rating"]
+    if not references.any():
         return "no condition is called “reference”"
-    rating = test.table["rating"]
-    return "" if rating.min() >= 0 and MUSHRA_MARK <= rating.max() <= 100 else "the scale is not 0 to 100"
+    if rating.min() < 0 or not MUSHRA_MARK <= rating.max() <= 100:
+        return "the scale is not 0 to 100"
+    # A rival product is often called the reference too.
+    usual = rating[references[codes(test, "stimulus")]].median()
+    return "" if usual >= 75 else f"“reference” is usually rated {usual:.0f}, so it is not a hidden reference"
 
 
 def _role(test: Ratings, pattern: re.Pattern[str]) -> np.ndarray:

@@ -35,8 +35,8 @@ def _normal_slope(chance: np.ndarray) -> np.ndarray:
 
 LIKELIHOOD = "bradley-terry"
 SCALES = {
-    LIKELIHOOD: Scale("Bradley-Terry, by maximum likelihood", expit, logit, _logistic_slope),
-    "closed-form": Scale("Bradley-Terry, by the paper's closed form", expit, logit, _logistic_slope),
+    LIKELIHOOD: Scale("Bradley-Terry, maximum likelihood", expit, logit, _logistic_slope),
+    "closed-form": Scale("Closed form, as in the paper", expit, logit, _logistic_slope),
     "thurstone": Scale("Thurstone's case V", ndtr, ndtri, _normal_slope),
 }
 

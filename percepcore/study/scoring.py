@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from percepcore.data import DataError, Pairs, Ratings, Scores, Test
 from percepcore.listeners import score
-from percepcore.listeners.answers import has_listeners, poolable
+from percepcore.listeners.answers import among, has_listeners, poolable
 from percepcore.listeners.means import AVERAGES
 from percepcore.listeners.scales import SCALES
 from percepcore.study.cache import remember
@@ -19,23 +19,18 @@ class Scoring(Settings):
     merit: str = "bradley-terry"
     remove_offsets: bool = False
     pool_by: str = ""
-    excluded: tuple[tuple[str, str], ...] = ()
-    """Listeners, each with the reason."""
+    excluded: tuple[str, ...] = ()
+    outside: tuple[str, ...] = ()
+    """Those of the excluded listeners who went because another cluster was kept."""
+
+
+_score = remember(score)
 
 
 def scores_of(study: Study) -> Scores:
     return scores_under(test_of(study), study.get(Scoring))
 
 
-def exclusions(test: Test, scoring: Scoring) -> dict[str, str]:
-    """The reason by excluded listener. Names that are not in this test are passed over."""
-    if not scoring.excluded or not has_listeners(test):
-        return {}
-    listeners = set(test.listeners.tolist())
-    return {name: reason for name, reason in scoring.excluded if name in listeners}
-
-
-@remember
 def scores_under(test: Test, scoring: Scoring) -> Scores:
     """Choices that do not fit this test are passed over."""
     method = None
@@ -43,10 +38,19 @@ def scores_under(test: Test, scoring: Scoring) -> Scores:
         method = scoring.average
     elif isinstance(test, Pairs) and scoring.merit in SCALES:
         method = scoring.merit
-    excluded = exclusions(test, scoring)
-    pool_by = scoring.pool_by if scoring.pool_by and scoring.pool_by in poolable(test) else None
+    excluded, remove_offsets = exclusions(test, scoring), scoring.remove_offsets and has_listeners(test)
+    pool_by = scoring.pool_by if scoring.pool_by and scoring.pool_by in pool_columns(test) else None
     try:
-        remove_offsets = scoring.remove_offsets and has_listeners(test)
-        return score(test, method, exclude=excluded, remove_offsets=remove_offsets, pool_by=pool_by)
+        return _score(test, method, exclude=excluded, remove_offsets=remove_offsets, pool_by=pool_by)
     except DataError as error:
-        raise Lacking(str(error), "listeners" if excluded or poolable(test) else "upload") from error
+        raise Lacking(str(error), "listeners" if excluded or pool_columns(test) else "upload") from error
+
+
+def exclusions(test: Test, scoring: Scoring) -> list[str]:
+    """The excluded listeners who are in this test, in its order."""
+    if not scoring.excluded or not has_listeners(test):
+        return []
+    return test.listeners[among(test.listeners, scoring.excluded)].tolist()
+
+
+pool_columns = remember(poolable)

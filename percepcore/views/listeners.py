@@ -4,12 +4,13 @@ from itertools import chain
 
 from percepcore.data import Pairs, Progress, Ratings, Scores, count, quiet, quote
 from percepcore.listeners import Effect
+from percepcore.listeners.differences import MAX_PAIRWISE
 from percepcore.listeners.effect import TESTS
 from percepcore.listeners.scales import SCALES
 from percepcore.study.study import Study
 from percepcore.views.blocks import Section
 from percepcore.views.listeners_findings import Findings, Jury, findings
-from percepcore.views.listeners_jury import cluster_parts, exclusion_parts, listener_parts
+from percepcore.views.listeners_jury import cluster_parts, listener_parts
 from percepcore.views.listeners_scores import answer_parts, difference_parts, p_text, score_parts
 
 INTERVALS = {
@@ -48,12 +49,16 @@ def _listeners(found: Findings, jury: Jury) -> str:
     total, clusters, out = len(jury.screening.table), len(jury.clusters.table), len(found.excluded)
     if total == 1:
         return "There is only one listener."
-    flagged = len(jury.flagged.index.difference(list(found.excluded)))
+    flagged = len(set(jury.flagged) - set(found.excluded))
     if out:
         rest = f", of whom {flagged:,} {'is' if flagged == 1 else 'are'} flagged" if flagged else ""
         return f"The scores count {total - out:,} of the {total:,} listeners{rest}."
-    flags = f"{flagged:,} {'is' if flagged == 1 else 'are'} flagged but still counted" if flagged else "none is flagged"
-    return f"The {total:,} listeners form {count(clusters, 'cluster')}, and {flags}."
+    flags = (
+        f"{count(flagged, 'listener is', 'listeners are')} flagged but still counted"
+        if flagged
+        else "nobody is flagged"
+    )
+    return f"The {total:,} listeners form {count(clusters, 'cluster')}; {flags}."
 
 
 def notes(found: Findings) -> list[str]:
@@ -90,13 +95,14 @@ def method(found: Findings) -> str:
         used = found.effect.settings
         drawn = f" ({used['draws']:,} draws, seed {used['seed']})" if used["draws"] else ""
         sentences.append(f"Whether the stimuli differ was tested on all answers, by {TESTS[used['test']]}{drawn}.")
-        sentences.append("Pairs of stimuli were compared by t-tests with Holm's correction.")
+    if len(scores.table) <= MAX_PAIRWISE and scores.table["se"].count() > 1:
+        sentences.append("Pairs of stimuli were compared by t-tests with Benjamini and Hochberg's correction.")
     return " ".join(sentences)
 
 
 def section(study: Study, progress: Progress = quiet) -> Section:
     found = findings(study, progress)
-    makers = score_parts, exclusion_parts, answer_parts, listener_parts, cluster_parts, difference_parts
+    makers = score_parts, answer_parts, listener_parts, cluster_parts, difference_parts
     parts = list(chain.from_iterable(make(found) for make in makers))
     remarks = dict.fromkeys([*notes(found), *(item for item in parts if isinstance(item, str))])
     blocks = [item for item in parts if not isinstance(item, str)]

@@ -7,7 +7,7 @@ import pandas as pd
 
 from percepcore.data import DataError, Progress, Scores, Test, part, quiet
 from percepcore.listeners import Clusters, Effect, Screening, cluster_listeners, screen_listeners, stimulus_effect
-from percepcore.listeners.answers import has_listeners
+from percepcore.listeners.answers import among, has_listeners
 from percepcore.listeners.clusters import MOST_CLUSTERS
 from percepcore.study.cache import remember
 from percepcore.study.reading import test_of
@@ -16,7 +16,6 @@ from percepcore.study.study import Settings, Study
 
 BY_CHOICE = "Excluded by choice."
 OTHER_CLUSTER = "Not in the cluster that was kept."
-Excluded = tuple[tuple[str, str], ...]
 
 _screen, _cluster, _effect = remember(screen_listeners), remember(cluster_listeners), remember(stimulus_effect)
 
@@ -37,10 +36,8 @@ class Jury:
     clusters: Clusters
 
     @property
-    def flagged(self) -> pd.Series:
-        """The reason by flagged listener."""
-        table = self.screening.table
-        return table.loc[table["flagged"], "reason"]
+    def flagged(self) -> list[str]:
+        return self.screening.table.index[self.screening.table["flagged"]].tolist()
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +47,7 @@ class Findings:
     scores: Scores
     everyone: Scores | None
     """The scores with nobody excluded. None if those have no common scale."""
-    excluded: dict[str, str]
+    excluded: list[str]
     effect: Effect | str
     """The verdict on all listeners, or why there is none."""
     jury: Jury | None
@@ -60,16 +57,35 @@ class Findings:
         """None if the other listeners' answers cannot be scored."""
         return _scores_without(self.test, self.scoring, listeners)
 
-    def without_flagged(self) -> Excluded:
+    def reasons(self) -> pd.Series:
+        """By listener: why they are flagged or excluded. Empty if they are neither."""
         assert self.jury
-        return tuple({**self.excluded, **self.jury.flagged.to_dict()}.items())
+        flags = self.jury.screening.table["reason"]
+        out = among(flags.index, self.excluded)
+        outside = out & among(flags.index, self.scoring.outside)
+        reasons = flags.mask(outside, (OTHER_CLUSTER + " " + flags).str.strip())
+        return reasons.mask(out & (reasons == ""), BY_CHOICE)
 
-    def keeping(self, cluster: int) -> Excluded:
+    def without_flagged(self) -> Scoring:
+        assert self.jury
+        return self._choosing(self._for_cause() | set(self.jury.flagged), set(self.excluded))
+
+    def keeping(self, cluster: int) -> Scoring:
         """It replaces an earlier choice of cluster. Those excluded for another reason stay out."""
         assert self.jury
         labels = self.jury.clusters.labels
-        own = {name: reason for name, reason in self.excluded.items() if reason != OTHER_CLUSTER}
-        return tuple({**dict.fromkeys(labels.index[labels != cluster].tolist(), OTHER_CLUSTER), **own}.items())
+        return self._choosing(self._for_cause(), set(labels.index[labels != cluster].tolist()))
+
+    def with_everyone(self) -> Scoring:
+        return self._choosing(set(), set())
+
+    def _for_cause(self) -> set[str]:
+        return set(self.excluded) - set(self.scoring.outside)
+
+    def _choosing(self, for_cause: set[str], others: set[str]) -> Scoring:
+        return replace(
+            self.scoring, excluded=tuple(sorted(for_cause | others)), outside=tuple(sorted(others - for_cause))
+        )
 
 
 def findings(study: Study, progress: Progress = quiet) -> Findings:
@@ -88,15 +104,8 @@ def findings(study: Study, progress: Progress = quiet) -> Findings:
     return Findings(test, scoring, scores, everyone, excluded, effect, jury)
 
 
-def chosen(study: Study, listeners: Iterable[str]) -> Excluded:
-    """Exactly these listeners. Each keeps the reason that they had, or else takes that of their flag."""
-    test = test_of(study)
-    reasons, known = _screen(test).table["reason"], dict(study.get(Scoring).excluded)
-    return tuple((name, known.get(name) or reasons.get(name) or BY_CHOICE) for name in listeners)
-
-
 def _scores_without(test: Test, scoring: Scoring, listeners: Iterable[str]) -> Scores | None:
     try:
-        return scores_under(test, replace(scoring, excluded=tuple((name, "") for name in listeners)))
+        return scores_under(test, replace(scoring, excluded=tuple(listeners)))
     except DataError:
         return None

@@ -6,11 +6,12 @@ import pandas as pd
 from percepcore.data import count
 from percepcore.figures.listeners import map_chart, screening_chart
 from percepcore.figures.scores import scores_chart
+from percepcore.listeners.answers import among
 from percepcore.views.blocks import Chart, Table
 from percepcore.views.listeners_findings import Findings
 from percepcore.views.listeners_scores import Parts, by_rank
 
-UNKNOWN = "This test does not say who gave each answer, so listeners cannot be screened or clustered."
+UNKNOWN = "Screening and clusters need the raw answers, with a column that says which listener gave each."
 COLUMNS = {
     "agreement": ("Agreement", "Correlation with the mean of the others: 1 is the same taste, 0 no relation."),
     "zeta": ("Consistency", "Kendall's zeta: 1 if no choices run in a circle, 0 if as many as possible do."),
@@ -30,32 +31,29 @@ def listener_parts(found: Findings) -> Parts:
         return
     screening, clusters = found.jury.screening, found.jury.clusters
     table = screening.table.sort_values(["flagged", "agreement"], ascending=[False, True])
-    out = table.index.isin(found.excluded)
+    out = among(table.index, found.excluded)
     status = np.select([out, table["flagged"]], ["Excluded", "Flagged"], "Included")
-    reasons = table["reason"].where(table["flagged"], table.index.map(found.excluded).fillna(""))
+    reasons = found.reasons()
     measured = {header: table[name] for name, (header, _) in COLUMNS.items() if name in table}
     frame = pd.DataFrame({"Status": status, **measured, "Cluster": clusters.labels, "Reason": reasons}, table.index)
-    caption = "Flagged listeners come first. A flag excludes nobody, and another taste is no fault."
+    caption = "Low agreement alone flags nobody: another taste is no fault."
     if not np.isnan(screening.kendall_u):
         caption += f" The jury's agreement (Kendall's u) is {screening.kendall_u:.2f}: 1 is unanimous, 0 is chance."
     column, title = ("zeta", "Consistency (Kendall's zeta)") if "zeta" in table else ("offset", "Offset (rating units)")
     if table[column].isna().all():
         column, title = "answers", "Answers given"
+    frame = frame.dropna(axis=1, how="all").rename_axis("Listener")
+    if len(marked := frame.loc[frame["Status"] != "Included", ["Status", "Reason"]]):
+        yield Table("Flagged and excluded listeners", marked, "A flag excludes nobody: that is your choice.")
     if table["agreement"].notna().any():
         yield Chart("Who stands out?", screening_chart(table, column, title), "Each point is a listener.")
-    frame = frame.dropna(axis=1, how="all").rename_axis("Listener")
-    yield Table("Listeners", frame, caption, meanings=dict(COLUMNS.values()))
+    yield Table("All listeners", frame, caption, meanings=dict(COLUMNS.values()))
     outcomes = [
         f"{count(rule.flagged, 'listener')} flagged" if rule.applies else f"Not applicable: {rule.obstacle}"
         for rule in screening.rules.itertuples()
     ]
     yield Table("Screening rules", pd.DataFrame({"Outcome": outcomes}, screening.rules.index.rename("Rule")))
     yield from screening.notes
-
-
-def exclusion_parts(found: Findings) -> Parts:
-    if found.excluded:
-        yield Table("Excluded listeners", pd.Series(found.excluded, name="Reason").rename_axis("Listener").to_frame())
 
 
 def cluster_parts(found: Findings) -> Parts:

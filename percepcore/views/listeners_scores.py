@@ -62,7 +62,7 @@ def answer_parts(found: Findings) -> Parts:
     scores, test = found.scores, found.scores.test
     if isinstance(test, Ratings):
         boxes = _boxes(scores)
-        caption = "A box holds the middle half of the listeners. Circles lie over 1.5 box lengths outside it."
+        caption = "A box holds the middle half of the listeners. Circles are listeners far from the rest."
         yield Chart("Ratings of each stimulus", boxes_chart(scores, boxes, not test.anonymous), caption)
         yield Table("Quartiles", boxes.table.rename(columns=BOX).reindex(by_rank(scores)))
     elif isinstance(test, Pairs) and isinstance(scores, Merits):
@@ -104,8 +104,8 @@ def difference_parts(found: Findings) -> Parts:
     alike = (p_values > LEVEL).astype(float).where(p_values.notna())
     close, names = alike.to_numpy() == 1, order.to_numpy()
     caption = (
-        f"{close.sum() // 2:,} of {count(alike.count().sum() // 2, 'pair')} are too close to tell apart, at the 5% "
-        "level for all pairs together. That does not show that they are equal."
+        f"{close.sum() // 2:,} of {count(alike.count().sum() // 2, 'pair')} are too close to tell apart, which "
+        "does not show that they are equal. Of those that differ, at most about 1 in 20 does so by chance."
     )
     if found.excluded:
         caption += " This counts only the listeners kept: if they were picked for agreeing, it flatters."

@@ -51,11 +51,11 @@ def test_equal_answers_do_not_differ_and_no_spread_cannot_be_tested():
             stimulus_effect(test)
 
 
-def test_pairs_of_stimuli_get_paired_t_tests_with_holms_correction(rng):
+def test_pairs_of_stimuli_get_paired_t_tests_corrected_for_false_discoveries(rng):
     values = rated(one_taste(rng, 12, 3, 0.5), rng)
     found = pairwise_p_values(score(ratings(values))).to_numpy()[np.triu_indices(3, 1)]
     raw = np.sort(stats.ttest_rel(values[:, [0, 0, 1]], values[:, [1, 2, 2]]).pvalue)
-    np.testing.assert_allclose(np.sort(found), np.maximum.accumulate(raw * [3, 2, 1]).clip(max=1))
+    np.testing.assert_allclose(np.sort(found), np.minimum.accumulate((raw * 3 / [1, 2, 3])[::-1])[::-1])
 
 
 def test_merit_values_are_compared_with_their_correlated_errors():
@@ -63,6 +63,6 @@ def test_merit_values_are_compared_with_their_correlated_errors():
     assert p_value == pytest.approx(2 * stats.norm.sf(0.8473 / 0.6901), abs=1e-4)
 
 
-def test_stimuli_without_spread_differ_only_if_their_scores_do():
+def test_stimuli_without_spread_get_the_sign_test():
     p_values = pairwise_p_values(score(ratings(np.tile([5.0, 5, 1], (6, 1)))))
-    assert p_values.loc["S0", ["S1", "S2"]].tolist() == [1, 0]
+    assert p_values.loc["S0", ["S1", "S2"]].tolist() == pytest.approx([1, 1.5 * stats.binomtest(6, 6).pvalue])
