@@ -6,18 +6,17 @@ import streamlit as st
 
 from percepcore.data import DataError
 from percepcore.study.study import Lacking
-from percepcore.ui import navigation, show
+from percepcore.ui import navigation, server, show, sidebar
 
 HERE = Path(__file__).parent
-UI = Path(show.__file__).parent
 
 
 def main() -> None:
-    st.html(UI / "style.css")
+    show.set_up_page()
     page = st.navigation(navigation.pages(HERE / "pages"))
-    # Without a local icon, the browser would fetch the page's from Google.
-    st.set_page_config(page_title=f"{page.title} · percepcore", page_icon=str(UI / "icon.svg"), layout="wide")
     st.title(page.title, anchor=False)
+    sidebar.follow_shared_link()
+    sidebar.draw()
     try:
         page.run()
     except DataError as error:
@@ -25,4 +24,5 @@ def main() -> None:
         navigation.link(error.page if isinstance(error, Lacking) else "upload")
 
 
-app = st.App(main)
+server.stay_offline()
+app = st.App(main, lifespan=server.lifespan, middleware=server.MIDDLEWARE, on_script_error=server.on_script_error)

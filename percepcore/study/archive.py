@@ -128,7 +128,7 @@ def _unpack_material(entry: dict[str, Any], read: Callable[[str], bytes]) -> Mat
 
 
 def _unpack_measured(entry: dict[str, Any], read: Callable[[str], bytes]) -> Metrics:
-    cells = pd.read_csv(io.BytesIO(read(entry["file"])), index_col=0, float_precision="round_trip").to_numpy(float)
+    cells = pd.read_csv(io.BytesIO(read(entry["file"])), index_col=0).to_numpy(float)
     stimuli, names = pd.Index(entry["stimuli"], dtype=str, name="stimulus"), pd.Index(entry["metrics"], dtype=str)
     if np.isinf(cells).any() or not (stimuli.is_unique and names.is_unique):
         raise ValueError(entry["file"])

@@ -7,6 +7,7 @@ shown as escaped HTML, and users' text goes into a label only through ``code``.
 import html
 import re
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -16,6 +17,7 @@ from percepcore.data import count
 from percepcore.io import export
 from percepcore.views.blocks import Chart, Table, number_format
 
+HERE = Path(__file__).parent
 MOST_COLUMNS = 200
 BEST = "font-weight: bold; background-color: rgba(0, 158, 115, 0.25)"
 CHART_CONFIG = {
@@ -23,6 +25,12 @@ CHART_CONFIG = {
     "modeBarButtons": [["toImage", "zoom2d", "pan2d", "resetScale2d"]],
     "showSendToCloud": False,
 }
+
+
+def set_up_page() -> None:
+    """Call this before ``st.navigation``, or the browser fetches the page's icon from Google."""
+    st.set_page_config(page_icon=str(HERE / "icon.svg"), layout="wide")
+    st.html(HERE / "style.css")
 
 
 def code(text: object) -> str:

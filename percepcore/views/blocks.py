@@ -46,9 +46,14 @@ def number_format(values: pd.Series) -> str:
     """A printf format that shows a column of floats to about three significant digits."""
     sizes = np.abs(values.to_numpy(dtype=float, na_value=np.nan))
     sizes = sizes[np.isfinite(sizes) & (sizes > 0)]
+    if not len(sizes):
+        return "%.3f"
     if (sizes == np.round(sizes)).all() and (sizes != 1).any():
         return "%.0f"
-    typical = np.median(sizes) if len(sizes) else 1.0
+    typical = np.median(sizes)
     if not 0.01 <= typical < 1e6:
         return "%.3g"
+    # Mixed units in one column, as coefficients have: a fixed number of decimals would show the small ones as 0.
+    if (typical >= 1 and sizes.min() < 0.005) or sizes.max() > 1000 * typical:
+        return "%.4g"
     return "%.3f" if typical < 10 else "%.2f" if typical < 100 else "%.1f"
