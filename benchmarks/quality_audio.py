@@ -29,7 +29,8 @@ def loudness() -> None:
     print(f"ISO 532-1, time-varying: largest error {np.abs(np.concatenate(errors)).max():.3f} sone")
     cases = pd.read_csv(FOLDER / "din45692" / "expected.csv").dropna()
     found = [audio.loudness(*soundfile.read(FOLDER / "din45692" / file)).sharpness for file in cases["file"]]
-    print(f"DIN 45692: largest error {(found / cases['S_acum'] - 1).abs().max():.1%}")
+    shares = (found - cases["S_acum"]).abs() / np.maximum(0.05 * cases["S_acum"], 0.05)
+    print(f"DIN 45692: the largest error is {shares.max():.0%} of the tolerance (5% or 0.05 acum)")
 
 
 def modulation() -> None:

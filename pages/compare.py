@@ -1,3 +1,5 @@
+"""Compare measures: how well each metric fits the scores, by each measure."""
+
 import streamlit as st
 
 from percepcore.ui import compare_controls as shared
@@ -29,9 +31,8 @@ with top:
 
 if found:
     charts = {"Leaderboard": view.leaderboard, "Do the measures agree?": view.places}
-    for tab, chart in zip(st.tabs(list(charts), key="compare.tab", on_change="rerun"), charts.values(), strict=True):
-        if tab.open:
-            with tab:
-                show.chart(chart(found))
+    title, tab = show.tabs("compare.tab", charts)
+    with tab:
+        show.chart(charts[title](found))
     shared.searchable([*view.by_group(found), view.table(found)])
     look_closer(basis, found.ranked)

@@ -1,3 +1,5 @@
+"""Listeners and scores: from raw answers to the scores that every other page uses."""
+
 import streamlit as st
 
 from percepcore.data import Pairs, Ratings, Summary, Test
@@ -44,16 +46,11 @@ def details(found: Findings) -> None:
     if not isinstance(found.test, Summary):
         views["Choices" if isinstance(found.test, Pairs) else "Ratings"] = answer_parts
     views |= {"Listeners": listener_parts, "Clusters": cluster_parts, "Differences": difference_parts}
-    for tab, parts in zip(st.tabs(list(views), key="listeners.tab", on_change="rerun"), views.values(), strict=True):
-        if tab.open:
-            with tab:
-                if parts is cluster_parts and found.jury:
-                    exclusions.cluster_buttons(found, found.jury)
-                for part in parts(found):
-                    if isinstance(part, str):
-                        show.notes([part])
-                    else:
-                        show.blocks([part])
+    title, tab = show.tabs("listeners.tab", views)
+    with tab:
+        if title == "Clusters" and found.jury:
+            exclusions.cluster_buttons(found, found.jury)
+        show.blocks(views[title](found))
 
 
 study = state.study()

@@ -1,3 +1,5 @@
+"""Sparse model builder: a model with few terms, and the verdict on it."""
+
 import streamlit as st
 
 from percepcore.ui import model_controls, model_files, navigation, show, state, work
@@ -23,21 +25,18 @@ if verdict.reliable:
     show.selectable(model_words.equation(verdict.model))
 show.notes(view.notes(study, verdict))
 
-titles = [*model_blocks.TABS, ALPHAS]
-for title, tab in zip(titles, st.tabs(titles, key="model.tab", on_change="rerun"), strict=True):
-    if not tab.open:
-        continue
-    with tab:
-        if title != ALPHAS:
-            for block in model_blocks.TABS[title](verdict):
-                if isinstance(block, Table) and block.title == model_blocks.STAND_INS and len(block.frame):
-                    model_controls.stand_ins(block)
-                else:
-                    show.blocks([block])
-        elif verdicts := work.run("Compare the three alphas", lambda progress: view.alphas_of(study, progress)):
-            show.blocks(model_blocks.alphas(verdicts))
-            models = [view.model_of(study, each, own_name=False) for each in verdicts.values()]
-            model_files.keep_button("Keep all three", *models)
+title, tab = show.tabs("model.tab", [*model_blocks.TABS, ALPHAS])
+with tab:
+    if title != ALPHAS:
+        for block in model_blocks.TABS[title](verdict):
+            if isinstance(block, Table) and block.title == model_blocks.STAND_INS and len(block.frame):
+                model_controls.stand_ins(block)
+            else:
+                show.blocks([block])
+    elif verdicts := work.run("Compare the three alphas", lambda progress: view.alphas_of(study, progress)):
+        show.blocks(model_blocks.alphas(verdicts))
+        models = [view.model_of(study, each, own_name=False) for each in verdicts.values()]
+        model_files.keep_button("Keep all three", *models)
 
 model = view.model_of(study, verdict)
 show.heading("Use this model")

@@ -1,3 +1,5 @@
+"""Predict: apply models to new stimuli, and try what-ifs."""
+
 import streamlit as st
 
 from percepcore.ui import model_files, predict_files, predict_whatif, show, state, work
@@ -10,7 +12,7 @@ study = state.study()
 top = st.container()
 left, right = st.columns([3, 2])
 with left:
-    predict_files.uploader()
+    predict_files.inlet()
 with right:
     picker = st.container()
     predict_files.removers(study)
@@ -31,18 +33,15 @@ show.notes(view.notes(outlook))
 
 tried = what_if(study, outlook.chosen, outlook.new_metrics)
 titles = ["Predictions"] * bool(outlook.predictions) + ["What-if"] * bool(tried) + ["Models and downloads"]
-tabs = st.tabs(titles, key=f"predict.tab.{len(titles)}", on_change="rerun")
-for title, tab in zip(titles, tabs, strict=True):
-    if not tab.open:
-        continue
-    with tab:
-        if title == "Predictions":
-            show.blocks(predict_blocks.predicted(outlook.predictions))
-        elif title == "What-if" and tried:
-            predict_whatif.draw(study, outlook, tried)
-        else:
-            for model in outlook.chosen:
-                show.heading(model.name)
-                show.caption(predict_blocks.summary(model))
-                with st.container(horizontal=True):
-                    model_files.downloads(model, outlook.new_metrics(model))
+title, tab = show.tabs(f"predict.tab.{len(titles)}", titles)
+with tab:
+    if title == "Predictions":
+        show.blocks(predict_blocks.predicted(outlook.predictions))
+    elif title == "What-if" and tried:
+        predict_whatif.draw(study, outlook, tried)
+    else:
+        for model in outlook.chosen:
+            show.heading(model.name)
+            show.caption(predict_blocks.summary(model))
+            with st.container(horizontal=True):
+                model_files.downloads(model, outlook.new_metrics(model))

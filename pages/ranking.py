@@ -1,3 +1,5 @@
+"""Monte Carlo ranking: which metrics would still rank the stimuli well with another jury."""
+
 import streamlit as st
 
 from percepcore.measures.noise import noises_for
@@ -7,6 +9,7 @@ from percepcore.ui.compare_closer import look_closer
 from percepcore.ui.controls import Controls
 from percepcore.views import ranking as view
 from percepcore.views import ranking_stability as stability
+from percepcore.views.blocks import Parts
 from percepcore.views.compare_basis import LIMITS, Basis, Drawing, basis_of
 from percepcore.views.model import Modelling
 
@@ -42,7 +45,7 @@ def shortlist(found: view.Findings) -> None:
         navigation.go("model")
 
 
-def details(tab: str, found: view.Findings) -> stability.Parts | None:
+def details(tab: str, found: view.Findings) -> Parts | None:
     """Draws a tab, or returns the parts to draw."""
     basis = found.basis
     match tab:
@@ -74,11 +77,6 @@ with top:
 if found:
     show.chart(view.distributions(found))
     shortlist(found)
-    for name, tab in zip(TABS, st.tabs(TABS, key="ranking.tab", on_change="rerun"), strict=True):
-        if tab.open:
-            with tab:
-                for part in details(name, found) or ():
-                    if isinstance(part, str):
-                        show.notes([part])
-                    else:
-                        show.blocks([part])
+    title, tab = show.tabs("ranking.tab", TABS)
+    with tab:
+        show.blocks(details(title, found) or ())

@@ -48,20 +48,17 @@ def measure(study: Study) -> None:
 
 
 def results(study: Study, survey: view.Survey, metrics: Metrics) -> None:
-    labels = ["Listen and compare", "Metrics", "Files", "What the metrics mean"]
-    listening, table, files, meanings = st.tabs(labels, key="sounds.tab", on_change="rerun")
-    if listening.open:
-        with listening:
-            listen_and_compare(study, survey, metrics)
-    if table.open:
-        with table:
-            show.table(view.metrics_table(metrics))
-    if files.open:
-        with files:
-            show.table(view.files_table(survey))
-    if meanings.open:
-        with meanings:
-            show.table(view.meanings_table(metrics.audio["families"]))
+    title, tab = show.tabs("sounds.tab", ["Listen and compare", "Metrics", "Files", "What the metrics mean"])
+    with tab:
+        match title:
+            case "Listen and compare":
+                listen_and_compare(study, survey, metrics)
+            case "Metrics":
+                show.table(view.metrics_table(metrics))
+            case "Files":
+                show.table(view.files_table(survey))
+            case _:
+                show.table(view.meanings_table(metrics.audio["families"]))
 
 
 def page(study: Study, survey: view.Survey) -> None:

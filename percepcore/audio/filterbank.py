@@ -37,7 +37,8 @@ def band_powers(ear: np.ndarray, progress: Progress) -> Iterator[tuple[np.ndarra
 
 
 @njit(nogil=True, cache=True, fastmath={"contract"})
-def _filter(samples: np.ndarray, s: np.ndarray) -> np.ndarray:
+def _filter(samples: np.ndarray, state: np.ndarray) -> np.ndarray:
+    s = state.copy()  # Numba aligns its own arrays for vector code, and NumPy does not.
     course = np.empty(((len(samples) + STEP - 1) // STEP, BANDS))
     for time in range(len(samples)):
         kept = time % STEP == 0
@@ -59,4 +60,6 @@ def _filter(samples: np.ndarray, s: np.ndarray) -> np.ndarray:
         if kept:
             for i in range(BANDS):
                 course[time // STEP, i] = s[_SMOOTH3 + i] * _POWER_GAIN[i]
+    for i in range(_STATE):
+        state[i] = s[i]
     return course

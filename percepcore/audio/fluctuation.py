@@ -56,6 +56,7 @@ def _fluctuation(block: np.ndarray) -> np.ndarray:
     return np.minimum(total, np.sqrt(total))
 
 
+@lru_cache(maxsize=256)
 def _inner_window(size: int) -> np.ndarray:
     cut = round(RAMP * size)
     return np.pad(hann(size - 2 * cut), cut)

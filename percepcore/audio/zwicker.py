@@ -69,8 +69,9 @@ _INPUT, _RISE, _OUT, _STORE, DECAY_STATE = range(0, 5 * LANES, LANES)
 
 
 @njit(nogil=True, cache=True, fastmath={"contract", "nnan", "nsz"})
-def decay(core: np.ndarray, s: np.ndarray) -> None:
+def decay(core: np.ndarray, state: np.ndarray) -> None:
     """Post-masking, in place: loudness dies away more slowly after a longer sound. It runs at the audio rate."""
+    s = state.copy()  # Aligned, as in the filter bank.
     for time in range(len(core)):
         for i in range(LANES):
             # The floor keeps the states out of denormal numbers.
@@ -85,6 +86,8 @@ def decay(core: np.ndarray, s: np.ndarray) -> None:
                 s[_STORE + i] = drained if value < out else value + (store - value) * _CHARGE
         for i in range(LANES):
             core[time, i] = s[_OUT + i] if s[_OUT + i] > 1e-9 else 0.0
+    for i in range(DECAY_STATE):
+        state[i] = s[i]
 
 
 @njit(nogil=True, cache=True)

@@ -154,5 +154,5 @@ def _check(name: str, value: object) -> None:
         raise DataError(f"There is no choice called {quote(name)}. There are {listing([*ROLES, *known], 50)}.")
     if value is not None and name in ALLOWED and value not in ALLOWED[name]:
         raise DataError(f"{name}= cannot be {quote(value)}. It takes {listing(filter(None, ALLOWED[name]), 20)}.")
-    if value is not None and not isinstance(value, TYPES.get(name, object)):  # type: ignore[arg-type]
+    if value is not None and not isinstance(value, TYPES.get(name, object)):
         raise DataError(f"{name}= cannot be {quote(value)}.")

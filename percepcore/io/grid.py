@@ -62,7 +62,7 @@ def from_frame(frame: pd.DataFrame) -> Grid:
     """The first row is the header. An index becomes a column, unless it has no name and only numbers the rows."""
     if any(name is not None for name in frame.index.names):
         frame = frame.drop(columns=[name for name in frame.index.names if name in frame.columns]).reset_index()
-    elif not pd.api.types.is_integer_dtype(frame.index):
+    elif not frame.index.equals(pd.RangeIndex(len(frame))):
         frame = frame.reset_index(names=[""] * frame.index.nlevels, allow_duplicates=True)
     height, width = frame.shape
     check_size(height, width)

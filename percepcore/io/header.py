@@ -5,13 +5,14 @@ from collections import Counter
 from dataclasses import replace
 
 import numpy as np
+import pyarrow as pa
 
 from percepcore.data import DataError, count, listing, quote
 from percepcore.data.limits import MAX_METRICS, check_limit
 from percepcore.io.grid import BLANK, Grid
 from percepcore.io.numbers import DOUBTFUL, GAP, NUMBER, WORD, Numbers, read_numbers
 from percepcore.io.table import Table
-from percepcore.io.vocabulary import TOTAL, meaning, plain
+from percepcore.io.vocabulary import SPREAD, TOTAL, meaning, plain
 
 TOP_ROWS, SAMPLE_ROWS, SAMPLE_COLUMNS = 40, 200, 60
 OTHER_COLUMNS = 1_000
@@ -69,14 +70,19 @@ def _header_row(grid: Grid, numbers: Numbers, rows: np.ndarray, columns: np.ndar
         known = sum(bool(meaning(word)) for word in grid.words.take(np.unique(own)).to_pylist())
         if not worded and not _numbers_as_headers(numbers.values[codes[row:, numeric]], filled[row:], known, own):
             continue
-        mark = (
-            known,
-            len(set(codes[row][filled[row]])),
-            after_gap and ((row < 10 and known > 0) or bool(numeric.any())),
-        )
-        if mark > best and (not found or row + 1 < len(rows)) and (numeric.any() or not found or len(own) > 1):
+        # Among rows of nothing but text, only known words make a later row the header.
+        mark = (known, len(set(codes[row][filled[row]])), after_gap and bool(numeric.any()))
+        later_row_counts = row + 1 < len(rows) and (numeric.any() or (len(own) > 1 and known > best[0]))
+        if mark > best and (not found or later_row_counts):
             best, found = mark, rows[row] + 1
+            if row + 2 < len(rows) and _is_qualtrics(grid.words, codes[row + 2]):
+                break
     return int(found)
+
+
+def _is_qualtrics(words: pa.Array, row: np.ndarray) -> bool:
+    """Its header is followed by the questions, and then by a row like this."""
+    return words[row[0]].as_py().startswith('{"ImportId"')
 
 
 def _numbers_as_headers(values: np.ndarray, filled: np.ndarray, known: int, own: np.ndarray) -> bool:
@@ -96,7 +102,7 @@ def _fitted_header(grid: Grid, row: int, body: np.ndarray) -> tuple[np.ndarray, 
     if grid.lengths is None:
         return heads, []
     width, lengths = grid.lengths[row], grid.lengths[body]
-    longer = body[grid.codes[:, width:].any(axis=1)[body]]
+    longer = row + np.flatnonzero(grid.codes[row:, width:].any(axis=1))
     if len(longer):
         labels = grid.codes[body, 0]
         # R leaves the header's first cell out. A decimal comma can look the same, but only between commas.
@@ -142,8 +148,8 @@ def _without_subheaders(table: Table) -> Table:
     """A row of units, the rule of a Markdown table, or the two extra header rows of a Qualtrics export."""
     if len(table) < 2:
         return table
-    first, second = table.text(table.codes[0]), table.text(table.codes[1])
-    if second[0].startswith('{"ImportId"'):
+    first = table.text(table.codes[0])
+    if _is_qualtrics(table.words, table.codes[1]):
         return _drop(table, np.arange(2), "part of the header")
     kinds = table.numbers.kinds[table.codes[:SAMPLE_ROWS]]
     numeric = (kinds[1:] == NUMBER).sum(axis=0) > (kinds[1:] == WORD).sum(axis=0)
@@ -156,23 +162,25 @@ def _without_subheaders(table: Table) -> Table:
 
 
 def _without_footer(table: Table) -> Table:
-    """The rows from a closing "Mean" or "Total" on, and footnotes."""
-    start = len(table)
+    """A closing "Mean" or "Total" with the rows of statistics beside it, and footnotes."""
+    labels: list[str] = []
+    taken, totalled = 0, False
     for row in range(len(table) - 1, max(len(table) - 12, 0), -1):
         codes = table.codes[row]
         worded = np.flatnonzero(table.numbers.kinds[codes] == WORD)
-        if len(worded) != 1:
+        if len(worded) != 1 or len(codes) == 1 or (table.codes[:row, worded[0]] == codes[worded[0]]).any():
             break
         label = table.words[codes[worded[0]]].as_py()
-        total = TOTAL.fullmatch(plain(label))
-        if not total and label.casefold() not in ("min", "max", "n", "count") and np.count_nonzero(codes) > 1:
+        footnote = np.count_nonzero(codes) == 1 and (" " in label or not plain(label))
+        totalled |= bool(TOTAL.fullmatch(plain(label)))
+        if not (footnote or TOTAL.fullmatch(plain(label)) or meaning(label) in (*SPREAD, "statistic")):
             break
-        if (table.codes[:row, worded[0]] == codes[worded[0]]).any() or len(codes) == 1:
-            break
-        if total or (np.count_nonzero(codes) == 1 and start == row + 1 and (" " in label or not plain(label))):
-            start = row
-    labels = [word for row in table.codes[start:] for word in table.text(row[table.numbers.kinds[row] == WORD])]
-    return _drop(table, np.arange(start, len(table)), f"a total or a footnote ({listing(labels)})")
+        labels.append(label)
+        # Without a total, "SD" and "Max" may be listeners.
+        if totalled or (footnote and taken == len(labels) - 1):
+            taken = len(labels)
+    why = f"a total or a footnote ({listing(reversed(labels[:taken]))})"
+    return _drop(table, np.arange(len(table) - taken, len(table)), why)
 
 
 def _drop(table: Table, rows: np.ndarray, why: str) -> Table:

@@ -1,7 +1,6 @@
 """Join tables of metrics by stimulus, and find the names that nearly match."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -12,6 +11,7 @@ import pandas as pd
 from percepcore.data import DataError, Metrics, listing, quote
 from percepcore.data.limits import MAX_METRICS, check_limit
 from percepcore.data.names import match, name_key
+from percepcore.io.vocabulary import unaccented
 
 
 def join_metrics(tables: Sequence[tuple[str, Metrics]]) -> Metrics:
@@ -87,7 +87,7 @@ def _unique(loosely: Callable[[str], tuple[str, ...]], names: Sequence[str]) -> 
 
 def _parts(name: str) -> tuple[str, ...]:
     """Words without accents, and numbers without leading zeros. A number's minus sign is a part."""
-    letters = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name_key(name)))
+    letters = unaccented(name_key(name))
     parts = re.findall(r"[^\W\d_]+|(?<=\d\.)\d+|(?:(?<![^\W_])-)?\d+", letters)
     return tuple(part.lstrip("0") or "0" for part in parts)
 

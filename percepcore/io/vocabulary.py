@@ -1,4 +1,4 @@
-"""What headers mean. A pattern matches a whole header, once that is reduced to plain words by ``plain``."""
+"""What headers mean. A pattern matches a whole header, once ``plain`` has reduced it to words."""
 
 import re
 import unicodedata
@@ -13,40 +13,48 @@ RATING = r"rating|score|vote|grade|response|answer|judge?ment|opinion|bewertung|
 OPINION = r"[dc]?mos|subjective|subj|mushra|sdg|merit|jury|human|listeners?|panel|ground truth"
 PERCEPT = r"annoyance|(?:un)?pleasantness|preference|liking|quality|naturalness|acceptability|lastigkeit"
 SIDE = r"(?:stimulus|stim|sound|item|sample|file|audio|system|model|condition|option|object|player|method|clip|version)"
+BOUND = r"(?:95 )?(?:ci ?)?(?:95 )?(?:{})(?: 95)?(?: (?:bound|limit|ci|cl))?(?: 95)?"
 SPREAD = {
-    "lower": r"(?:95 )?(?:ci ?)?(?:95 )?(?:lower|low|lo|lb|lcl|ll)(?: 95)?(?: (?:bound|limit|ci|cl))?(?: 95)?|ci min",
-    "upper": r"(?:95 )?(?:ci ?)?(?:95 )?(?:upper|high|hi|up|ub|ucl|ul)(?: 95)?(?: (?:bound|limit|ci|cl))?(?: 95)?|ci max",
-    "ci": r"(?:half width )?(?:95 )?(?:ci|ki|ic|conf(?:idence)?(?: ?int(?:erval)?)|interval|konfidenzintervall|moe)"
+    "lower": BOUND.format("lower|low|lo|lb|lcl|ll") + "|ci min",
+    "upper": BOUND.format("upper|high|hi|up|ub|ucl|ul") + "|ci max",
+    "ci": r"(?:half width )?(?:95 )?(?:ci|ki|ic|conf(?:idence)? ?int(?:erval)?|interval|konfidenzintervall|moe)"
     r"(?: 95)?(?: (?:half|full))?(?: ?width)?|95 confidence|confidence 95|half ?width|margin of error",
     "se": r"sem?|s e(?: m)?|(?:std|standard|st) ?err(?:or)?(?: of(?: the)? mean)?|standardfehler",
     "sd": r"sd|s d|std|(?:std|standard|st) ?dev(?:iation)?|sos|sigma|standardabweichung|stabw|ecart type",
-    "n": r"n|count|anzahl|freq(?:uency)?|sample size|(?:(?:n|num|no|number)(?: of)? ?)?"
+    "n": r"n|count|anzahl|sample size|(?:(?:n|num|no|number)(?: of)? ?)?"
     r"(?:votes|ratings|listeners|subjects|raters|participants|answers|responses)|(?:vote|rating) count",
 }
 
+
+def _containing(words: str) -> str:
+    return rf"(?:.* )?(?:{words})(?: .*)?"
+
+
 # The first that matches counts.
 MEANINGS = {
-    "comment": r"(?:.* )?(?:comments?|remarks?|notes|feedback|kommentar|bemerkung(?:en)?|commentaires?)(?: .*)?",
-    "email": r"(?:.* )?(?:e ?mail|mail)(?: .*)?",
-    "person": r"(?:.* )?(?:(?:first|last|full|sur|your|nick|family|given|vor|nach) ?name|initials)(?: .*)?",
-    "private": r"(?:.* )?(?:age|gender|sex|birth\w*|old are you|years|experience|expertise|occupation|country|phone"
-    r"|address|consent|hearing|headphones|nationality|native|musician|ip ?address|latitude|longitude|alter"
-    r"|geschlecht|browser|user ?agent)(?: .*)?|progress|finished|status|last ?page|seed|total (?:score|points)",
-    "time": r"(?:.* )?(?:time ?stamp|date|datetime|zeitstempel|horodateur|marca temporal|datum|elapsed)(?: .*)?|rt(?: m?s)?"
-    r"|(?:start|end|submit|completion|response|reaction|rating|choice|listening|answer|run|work|decision) ?"
-    r"(?:time|date|duration)(?: .*)?|(?:created|submitted|started|updated)(?: at)?|duration in seconds|time (?:taken|spent).*",
+    "comment": _containing(r"comments?|remarks?|notes|feedback|kommentar|bemerkung(?:en)?|commentaires?"),
+    "email": _containing(r"(?:e ?)?mail"),
+    "person": _containing(r"(?:first|last|full|sur|your|nick|family|given|vor|nach) ?name|initials"),
+    "private": _containing(r"age|gender|sex|birth\w*|old are you|years|expertise|occupation|consent|alter|geschlecht")
+    + r"|(?:.* )?(?:experience|address|nationality|latitude|longitude|user ?agent|hearing (?:loss|impair\w+))"
+    r"|country|phone(?: number)?|headphones|hearing|native|musician|ip|browser|progress|finished|status|seed"
+    r"|total (?:score|points)|last ?page",
+    "time": _containing(r"time ?stamp|date|datetime|zeitstempel|horodateur|marca temporal|datum|elapsed")
+    + r"|(?:start|end|submit|completion|response|reaction|rating|choice|listening|answer|run|work|decision) ?"
+    r"(?:time|date|duration)(?: .*)?|(?:created|submitted|started|updated)(?: at)?|rt(?: m?s)?"
+    r"|duration in seconds|time (?:taken|spent).*",
     "clock": r"(?:time|zeit|duration)(?: (?:in )?(?:m?s|sec|seconds|min))?",
-    "listener": rf"(?:test )?(?:{LISTENER})s?{TAG}|session uu?id|uuid|pid|prolific p?id|response ?id",
-    "stimulus": rf"(?:(?:test|audio|sound|wav|short|deg|degraded) ?)?(?:stimulus|stimuli|stim|sound|file|sample|clip|wav"
-    rf"|audio|utterance|utt|signal|recording|gerausch|klang|reiz|datei|son|sonido|estimulo|fichier)s?"
+    "listener": rf"(?:test )?(?:{LISTENER}){TAG}|session uu?id|uuid|pid|prolific p?id|response ?id",
+    "stimulus": r"(?:(?:test|audio|sound|wav|short|deg|degraded) ?)?(?:stimulus|stimuli|stim|sound|file|sample|clip"
+    r"|wav|audio|utterance|utt|signal|recording|gerausch|klang|reiz|datei|son|sonido|estimulo|fichier)s?"
     rf"(?: ?(?:file|path|url))?{TAG}|(?:file ?)?path(?: deg)?|url|deg",
-    "condition": rf"(?:test )?(?:system|sys|condition|cond|con|codec|model|method|algorithm|treatment|processing|product"
-    rf"|variant|version|prototype|device|vehicle|car|loudspeaker|hrc|bedingung)s?{TAG}",
-    "item": rf"(?:test )?(?:item|trial|page|excerpt|song|track|sentence|scene|source|src|content|speaker|talker)s?{TAG}",
+    "condition": r"(?:test )?(?:system|sys|condition|cond|con|codec|model|method|algorithm|treatment|processing"
+    rf"|product|variant|version|prototype|device|vehicle|car|loudspeaker|hrc|bedingung)s?{TAG}",
+    "item": rf"(?:test )?(?:item|trial|page|excerpt|song|track|sentence|scene|source|src|content|speaker|talker){TAG}",
     "programme": rf"(?:program(?:me|m)?(?: material)?|progmat|material){TAG}",
     "attribute": rf"(?:rating )?(?:attribute?|task|question|scale|criterion|dimension|aspect|test|experiment){TAG}",
-    "repeat": rf"(?:rep|repet|repeat|repetition|replicate|replication|run|round|session|block|take|day|phase|part|order"
-    rf"|position|presentation(?: order)?|trial (?:order|type)|wiederholung|durchgang){TAG}",
+    "repeat": r"(?:rep|repet|repeat|repetition|replicate|replication|run|round|session|block|take|day|phase|part"
+    rf"|order|position|presentation(?: order)?|trial (?:order|type)|wiederholung|durchgang){TAG}",
     "metric": rf"(?:metric|measure|feature|predictor|variable|indicator|descriptor|parameter|metrik)s?{TAG}",
     "name": r"names?|label|title|nom|nombre|bezeichnung",
     "id": r"id|uid|key|code|no|nr|num|number|index|idx|row|rank|#|unnamed \d+",
@@ -58,11 +66,12 @@ MEANINGS = {
     "loser": rf"(?:loo?ser|lost|lose|worse|rejected|not (?:chosen|preferred|selected)|verlierer)(?: {SIDE})?{TAG}",
     "choice": r"choice|selection|outcome|decision|pick|wahl|choix",
     **SPREAD,
-    "statistic": r"median|mode|min|max|minimum|maximum|variance|var|total|sum|summe|iqr|range|q [13]|ci 9[09]|9[09] ci",
+    "statistic": r"median|mode|min|max|minimum|maximum|variance|var|total|sum|summe|iqr|range|ci 9[09]|9[09] ci",
     "average": AVERAGE,
-    "score": rf"(?:(?:{AVERAGE}|{RATING}|overall|true|observed|listening test) )*(?:{OPINION}|(?:{AVERAGE}) (?:{RATING}))"
-    rf"(?: (?:{AVERAGE}|{RATING}|{OPINION}|value|lqs|overall))*|(?:{RATING}) (?:{AVERAGE})|mean opinion score",
-    "rating": rf"(?:{RATING})s?(?: value)?(?: \d+ (?:to )?\d+)?|note",
+    "score": rf"(?:(?:{AVERAGE}|{RATING}|overall|true|observed|listening test) )*"
+    rf"(?:{OPINION}|(?:{AVERAGE}) (?:{RATING}))(?: (?:{AVERAGE}|{RATING}|{OPINION}|value|lqs|overall))*"
+    rf"|(?:{RATING}) (?:{AVERAGE})",
+    "rating": rf"(?:{RATING})(?: value)?(?: \d+ (?:to )?\d+)?|scores|note",
     "percept": rf"(?:(?:{AVERAGE}|{OPINION}|overall|perceived|rated) )*(?:{PERCEPT})(?: (?:{RATING}|{AVERAGE}))?",
     "value": r"value|val|result|wert|valeur|valor|prediction|predicted|pred",
 }
@@ -70,7 +79,7 @@ HEADER = re.compile("|".join(f"(?P<{meaning}>{pattern})" for meaning, pattern in
 
 PERSONAL = ("email", "person", "name")
 NEVER_KEPT = ("comment", "email", "person", "private", "time")
-"""Questionnaire columns."""
+"""A questionnaire's columns."""
 
 VOTE_SLOT = re.compile(rf"(?:{RATING}) (\d+)")
 VOTER_SLOT = re.compile(rf"(?:{LISTENER})(?: [a-z]+)? (\d+)")
@@ -78,39 +87,42 @@ ONE_LISTENER = re.compile(rf"(?:{LISTENER}) (?:\d+|[a-z])")
 INITIAL = re.compile(r"([lpsrjuv]|tp|pp|sub) (\d+)")
 """Listeners often go by "L1" or "S01", but so do levels and sounds."""
 ONE_STIMULUS = re.compile(
-    rf"(?:{SIDE}|stimuli|snd|signal|track|proto|prototype) (?:\d+|[a-z])|.* (?:wav|flac|mp 3|ogg)"
+    rf"(?:{SIDE}|snd|signal|track|proto|prototype) (?:\d+|[a-z])|.* (?:wav|flac|mp 3|ogg)|(?:hidden )?ref(?:erence)?"
 )
 A_METRIC = re.compile(
     r"\b(?:loudness|sharpness|roughness|tonality|fluctuation|level|spl|db|dba|sone|acum|asper|vacil|hz|bark|pesq|polqa"
     r"|peaq|e?stoi|visqol|sdr|snr|odg|rms|centroid|mfcc|pred|predicted|prediction|model|metric|feature|band|la?eq)\b"
 )
 A_MEAN = re.compile(rf"\b(?:{AVERAGE}|[dc]?mos|rating|score)\b")
-TRAINING = re.compile(r"training|practi[cs]e|familiari[sz]|warm.?up|übung", re.IGNORECASE)
-TOTAL = re.compile(
-    rf"(?:grand |overall )?(?:{AVERAGE}|totals?|sum|summe|gesamt|mos|median|{SPREAD['sd']}|{SPREAD['se']}|{SPREAD['ci']})"
-)
+TOTAL = re.compile(rf"(?:grand |overall )?(?:{AVERAGE}|totals?|sum|summe|gesamt|mos|median)")
+MOMENT = re.compile(r"(?:\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4},?[ T])\d{1,2}:\d\d.*")
+TRAINING = re.compile(r"training|practi[cs]e|familiari[sz]|warm.?up|übung|entra[iî]nement|entrenamiento", re.IGNORECASE)
 SURVEY_CELL = re.compile(r"(.*\S)\s*\[(.+)\]", re.DOTALL)
 """A form's grid of questions: "How annoying is it? [Sound A]"."""
 PAIR = re.compile(r"(.+?)\s*(?::|[ _]vs\.?[ _]| versus )\s*(.+)", re.IGNORECASE)
 
-TIES = {"tie", "tied", "draw", "equal", "same", "both", "neither", "no preference", "no difference", "undecided", "="}
-FIRSTS = {"a", "1", "left", "l", "first", "1st"}
-SECONDS = {"b", "2", "right", "r", "second", "2nd"}
+TIES = {"tie", "tied", "draw", "equal", "same", "both", "neither", "no preference", "no difference", "undecided"}
+FIRSTS = {"a", "1", "left", "l", "first", "1 st"}
+SECONDS = {"b", "2", "right", "r", "second", "2 nd"}
+
+WORD_BREAK = re.compile(r"(?<=[a-z]{2})(?=[A-Z])")
+ACCENT = re.compile("[\u0300-\u036f]")
+WORD_OR_NUMBER = re.compile(r"[^\W\d_]+|\d+|#")
+LONGEST_HEADER = 200
+
+
+def unaccented(text: str) -> str:
+    return text if text.isascii() else ACCENT.sub("", unicodedata.normalize("NFKD", text))
 
 
 def plain(header: str) -> str:
-    """ "ListenerID" and "listener_id" are both "listener id"; "CI95%" is "ci 95"."""
-    spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", header)
-    letters = unicodedata.normalize("NFKD", spaced).casefold()
-    return " ".join(re.findall(r"[^\W\d_]+|\d+|#", re.sub("[\u0300-\u036f]", "", letters)))
+    """Words in lower case: "ListenerID" and "listener_id" are both "listener id", and "CI95%" is "ci 95"."""
+    return " ".join(WORD_OR_NUMBER.findall(unaccented(WORD_BREAK.sub(" ", header[-LONGEST_HEADER:])).casefold()))
 
 
 def meaning(header: str) -> str:
-    """A key of ``MEANINGS``, or "". A remark in brackets, such as a unit, may follow."""
-    bare = re.sub(r"\s*[(\[][^()]*[)\]]$", "", header) if header.endswith(")") else header
-    return _meaning(plain(header[:200])) or (_meaning(plain(bare[:200])) if bare != header else "")
-
-
-def _meaning(words: str) -> str:
-    found = HEADER.fullmatch(words.removeprefix("questionaire "))
-    return (found.lastgroup or "") if found else ""
+    """A key of ``MEANINGS``, or "". A remark in round brackets, such as a unit, may follow."""
+    bare = header.rpartition("(")[0] if header.endswith(")") else ""
+    # The pymushra service puts this, misspelt, before each question.
+    found = HEADER.fullmatch(plain(header).removeprefix("questionaire ")) or (bare and HEADER.fullmatch(plain(bare)))
+    return str(found.lastgroup) if found else ""

@@ -33,7 +33,7 @@ class Comparison:
 
     def ranked(self, by: str = "pearson") -> pd.DataFrame:
         """The table, best first."""
-        return self.table.iloc[np.argsort(-merit(self.table[by]).to_numpy(), kind="stable")]
+        return self.table.iloc[np.argsort(-merit(self.table[by]), kind="stable")]
 
     def curve(self, metric: str, points: int = 100) -> pd.Series:
         """A metric's mapping across its range: the predicted score, indexed by the metric's value."""
@@ -73,9 +73,10 @@ def compare(
     return Comparison(table, data, predicted, {"mapping": mapping, "d": d, "where": dict(where or {})}, notes)
 
 
-def merit(measure: pd.Series) -> pd.Series:
+def merit(measure: pd.Series) -> np.ndarray:
     """A column of the table, turned so that more is better. It is rounded, so that equal metrics tie."""
-    values = -measure if measure.name in ERRORS else measure if str(measure.name).startswith("auc") else measure.abs()
+    values = measure.to_numpy(dtype=float)
+    values = -values if measure.name in ERRORS else values if str(measure.name).startswith("auc") else np.abs(values)
     fraction, exponent = np.frexp(values)
     return np.ldexp(fraction.round(11), exponent)
 

@@ -124,12 +124,12 @@ def _unpack(keys: np.ndarray, bits: int) -> tuple[np.ndarray, np.ndarray]:
     found, unsure = np.empty(keys.shape, np.float32), np.empty(len(keys), np.bool_)
     n, mask = keys.shape[1], (1 << bits) - 1
     for row in range(len(keys)):
-        key, ranked, alike = keys[row], found[row], np.False_
+        key, ranked, alike = keys[row], found[row], 0
         for place in range(n):
             ranked[np.uint32(key[place] & mask)] = 2 * place + 1 - n
         for place in range(n - 1):
-            alike |= np.uint32(key[place] ^ key[place + 1]) <= mask
-        unsure[row] = alike
+            alike += (key[place] ^ key[place + 1]) <= mask
+        unsure[row] = alike > 0
     return found, unsure
 
 

@@ -87,7 +87,16 @@ def join(scores: Scores, metrics: Metrics, where: Where = None) -> Joined:
     if (gapped := usable & (n < len(y))).any():
         notes.append(f"With gaps, and so judged on fewer than {len(y):,} stimuli: {_named(names[gapped])}.")
     coverage = pd.DataFrame({"n": n, "undefined": reasons}, index=names)
-    return Joined(scores, aligned.rows, y, names[usable], x[usable], n[usable], coverage, (*aligned.notes, *notes))
+    return Joined(
+        scores,
+        aligned.rows,
+        y,
+        names[usable],
+        x if usable.all() else x[usable],
+        n[usable],
+        coverage,
+        (*aligned.notes, *notes),
+    )
 
 
 def fewer_stimuli(names: pd.Index, n: np.ndarray, merit: np.ndarray) -> tuple[str, ...]:

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 
 from percepcore.data import DataError, Pairs, Progress, Scores, count, listing
 from percepcore.data.limits import check_limit
 from percepcore.listeners import can_resample, resample_scores
+from percepcore.listeners.cells import once
 from percepcore.measures.join import Joined, check_choice
 
 NOISES = {
@@ -19,15 +19,17 @@ NOISES = {
 }
 """With what each needs."""
 MAX_DRAWS = 1_000_000
+KEPT_SCORES = 250_000
 RESOLUTION = 1e-10
 """Scores closer than this share of their range differ only by rounding."""
 
-Draw = Callable[[int, np.random.Generator], np.ndarray]
+Seed = tuple[int, int]
+"""The user's seed, and the number of a block's first draw."""
 
 
 @dataclass(frozen=True)
 class Noise:
-    draw: Draw
+    draw: Callable[[int, Seed], np.ndarray]
     """Gives draws by stimuli: the scores; or, for "stimuli", how many copies of each the draw holds."""
     stimuli: int
     notes: tuple[str, ...] = ()
@@ -39,20 +41,22 @@ class Noise:
         if draws < 1 or seed < 0:
             raise DataError(f"Draws must be at least 1 and the seed at least 0, not {draws} and {seed}.")
         check_limit(draws, MAX_DRAWS, "draws", "Ask for fewer.")
-        rng = np.random.Generator(np.random.SFC64(seed))
         for start in range(0, draws, self.block):
             progress(start / draws)
-            yield self.draw(min(self.block, draws - start), rng)
+            yield self.draw(min(self.block, draws - start), (seed, start))
 
     @property
     def block(self) -> int:
-        return 512 if self.stimuli <= 500 else 128
+        return 1000 if self.stimuli <= 32 else 500 if self.stimuli <= 500 else 125
+
+
+def generator(seed: Seed) -> np.random.Generator:
+    return np.random.Generator(np.random.SFC64(seed))
 
 
 def noises_for(scores: Scores) -> list[str]:
     """The kinds of noise that these scores allow."""
-    known = {kind: not np.isnan(scores.table[kind].to_numpy(float)).all() for kind in ("se", "sd")}
-    return [kind for kind, can in (known | {"listeners": can_resample(scores), "stimuli": True}).items() if can]
+    return [kind for kind in NOISES if _allows(scores, kind)]
 
 
 def jury_size(scores: Scores) -> float:
@@ -70,23 +74,45 @@ def make_noise(data: Joined, kind: str, listeners: float | None = None) -> Noise
     """``listeners`` scales the standard errors to those of a jury of that size."""
     check_choice("noise", kind, NOISES)
     scores, y = data.scores, data.y
-    if kind not in (possible := noises_for(scores)):
+    if not _allows(scores, kind):
         raise DataError(
             f"This Monte Carlo ranking needs {NOISES[kind]}, and these scores have none. Load the raw answers, or a "
-            f"summary with a standard error, or with SD and n. The noise that works with them is {listing(possible)}."
+            f"summary with a standard error, or with SD and n. These allow the noise {listing(noises_for(scores))}."
         )
     factor = 1.0 if listeners is None else _shrinkage(scores, kind, listeners)
     n, grain = len(y), RESOLUTION * np.ptp(y)
     if kind == "stimuli":
-        return Noise(lambda size, rng: _copies(rng.integers(n, size=(size, n))), n)
+        return Noise(lambda size, seed: _copies(generator(seed).integers(n, size=(size, n))), n)
     if kind == "listeners":
-        return Noise(lambda size, rng: np.rint(resample_scores(scores, size, rng)[:, data.rows] / grain), n)
+        return Noise(lambda size, seed: np.rint(_juries(scores, size, seed)[:, data.rows] / grain), n)
     if kind == "se" and scores.covariance is not None:
         root = factor * _square_root(scores.covariance[np.ix_(data.rows, data.rows)])
-        return Noise(lambda size, rng: np.rint((y + rng.standard_normal((size, n)) @ root) / grain), n)
+        return Noise(lambda size, seed: np.rint((y + _normal(size, n, seed) @ root) / grain), n)
     spread, notes = _spread(data, kind)
     spread = factor * np.where(spread > grain, spread, 0)
-    return Noise(lambda size, rng: _shifted(y, spread, size, rng), n, notes, steady=True)
+    return Noise(lambda size, seed: _normal(size, n, seed) * spread + y, n, notes, steady=True)
+
+
+def _allows(scores: Scores, kind: str) -> bool:
+    if kind == "listeners":
+        return can_resample(scores)
+    return kind == "stimuli" or not np.isnan(scores.table[kind].to_numpy(dtype=float)).all()
+
+
+def _juries(scores: Scores, size: int, seed: Seed) -> np.ndarray:
+    """Refitting merit values is the slow part, and every group asks for the same juries, so a few are kept."""
+    kept = _kept_juries(scores)
+    if (drawn := kept.get((size, seed))) is None:
+        drawn = resample_scores(scores, size, generator(seed))
+        if (len(kept) + 1) * drawn.size > KEPT_SCORES:
+            kept.clear()
+        kept[size, seed] = drawn
+    return drawn
+
+
+@once
+def _kept_juries(scores: Scores) -> dict[tuple[int, Seed], np.ndarray]:
+    return {}
 
 
 def _spread(data: Joined, kind: str) -> tuple[np.ndarray, tuple[str, ...]]:
@@ -117,14 +143,15 @@ def _square_root(covariance: np.ndarray) -> np.ndarray:
     return vectors * np.sqrt(np.where(values > RESOLUTION * values[-1], values, 0)) @ vectors.T
 
 
-@njit(nogil=True, cache=True)
-def _shifted(y: np.ndarray, spread: np.ndarray, size: int, rng: np.random.Generator) -> np.ndarray:
-    """The paper's equation 7."""
-    drawn = np.empty((size, len(y)))
-    for row in range(size):
-        for i in range(len(y)):
-            drawn[row, i] = y[i] + spread[i] * rng.standard_normal()
-    return drawn
+def _normal(size: int, n: int, seed: Seed) -> np.ndarray:
+    """By Box and Muller's method in single precision, which vectorises, as NumPy's own does not."""
+    drawn = generator(seed).bit_generator.random_raw((size * n + 1) // 2).view(np.int32).astype(np.float32)
+    drawn *= 2**-31
+    first, second = drawn.reshape(2, -1)
+    radius, angle = np.sqrt(-2 * np.log(np.maximum(np.abs(first), 2**-32))), np.pi * second
+    np.multiply(radius, np.cos(angle), out=first)
+    np.multiply(radius, np.sin(angle), out=second)
+    return drawn[: size * n].reshape(size, n)
 
 
 def _copies(picks: np.ndarray) -> np.ndarray:

@@ -86,7 +86,7 @@ class _Drawn:
     """``measure`` takes a block of draws, and gives metrics by draws: rho, once multiplied by ``scale``."""
 
     def __init__(self, data: Joined, source: Noise, noise: str) -> None:
-        rho = Rho(data.x, like=source.draw(1, np.random.default_rng(0))[0] if source.steady else None)
+        rho = Rho(data.x, like=source.draw(1, (0, 0))[0] if source.steady else None)
         self.observed = rho.observed(data.y).round(14)
         self.direction = np.where(self.observed < 0, -1, 1)
         rho.ranks *= self.direction[:, None]

@@ -21,7 +21,8 @@ class Rho:
         self.present = ~np.isnan(x)
         self.gapped = ~self.present.all(axis=1)
         self.ranks = ranks(x)
-        self.scale = 1 / lengths(self.ranks)
+        self.lengths = lengths(self.ranks)
+        self.scale = 1 / self.lengths
         if like is not None and x.shape[1] <= SINGLE_PRECISION_STIMULI and not self.gapped.any():
             self.scale /= lengths(ranks(like[None]))
         else:
@@ -40,7 +41,7 @@ class Rho:
     def observed(self, y: np.ndarray) -> np.ndarray:
         """The plain rho of each metric."""
         ranked = ranks(np.where(self.present, y, np.nan) if self.gapped.any() else y[None])
-        return np.vecdot(self.ranks, ranked) / lengths(self.ranks) / lengths(ranked)
+        return np.vecdot(self.ranks, ranked) / self.lengths / lengths(ranked)
 
 
 def resampled_rho(x: np.ndarray, y: np.ndarray, copies: np.ndarray) -> np.ndarray:

@@ -9,7 +9,7 @@ from percepcore.listeners import error_variance
 from percepcore.measures.comparison import MEASURES, Comparison, beyond
 from percepcore.measures.correlation import centred, lengths, pearson, ranks
 from percepcore.measures.join import Where, check_choice, join
-from percepcore.measures.noise import Noise
+from percepcore.measures.noise import Noise, generator
 from percepcore.measures.rho import Rho
 
 LEVEL = 0.05
@@ -58,7 +58,7 @@ def luck_line(
     check_choice("correlation", by, CORRELATIONS)
     data = join(scores, metrics, where)
     y, weight = data.y, np.sqrt(data.n - 1)
-    shuffles = Noise(lambda size, rng: rng.permuted(np.tile(y, (size, 1)), axis=1), len(y))
+    shuffles = Noise(lambda size, seed: generator(seed).permuted(np.tile(y, (size, 1)), axis=1), len(y))
     versions = np.vstack([y, *shuffles.blocks(SHUFFLES, seed, quiet)])
     best, strength = np.zeros(len(versions)), np.empty(len(weight))
     for chunk in data.chunks(progress, cells=250_000):

@@ -17,7 +17,7 @@ class Tally:
         self.scale, self.draws = scale, draws
         self.place = PERCENTILE * (draws - 1)
         self.keep = min(int(self.place) + 2, draws)
-        self.tail = np.full((len(scale), self.keep + block + max(block, self.keep // 2)), np.inf, dtype)
+        self.tail = np.full((len(scale), self.keep + block + max(block, self.keep // 4)), np.inf, dtype)
         self.used, self.cut = np.zeros(len(scale), np.uint32), np.full(len(scale), np.inf, dtype)
         self.highest, self.total, self.wins = np.full(len(scale), -np.inf), np.zeros(len(scale)), np.zeros(len(scale))
 

@@ -18,11 +18,12 @@ from percepcore.views.compare_closer import Closer, closer_look, with_transform,
 
 def look_closer(basis: Basis, ranked: pd.Index) -> None:
     closer = closer_look(basis, ranked)
-    help = "Or select its row in a table. Select a point in a chart to name the stimulus, and to hear it."
+    help = "Or select its row in a table."
     Controls(Comparing).choice("inspected", "Look closer at", ranked.tolist(), help, fallback=closer.metric, width=420)
     show.notes([closer.shape])
     _buttons(basis, closer)
     *wide, left, right = closer.charts
+    show.caption("Select a point to name its stimulus" + (", and to hear it." if state.study().rated.sounds else "."))
     for chart in wide:
         _chart(chart, "mapping", basis, closer)
     for column, chart in zip(st.columns(2), (left, right), strict=True):

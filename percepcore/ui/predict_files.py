@@ -6,39 +6,24 @@ from pathlib import PurePath
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from percepcore.data import DataError
 from percepcore.io.source import Source
 from percepcore.sparse import model_from_json
 from percepcore.study.study import Material, Study
 from percepcore.ui import show, sound_upload, state
+from percepcore.ui.uploader import uploader
 from percepcore.views import predict as view
 
 TABLES = ("csv", "tsv", "txt", "xlsx", "xls", "ods")
 
 
-def uploader() -> None:
-    """The uploader is emptied after each use, by a new key: the study is the one home of the files."""
-    turn = st.session_state.get("predict.turn", 0)
-    key = f"predict.files.{turn}"
-
-    def take() -> None:
-        st.session_state["predict.turn"] = turn + 1
-        try:
-            st.session_state["predict.notes"] = _add(st.session_state[key])
-        except DataError as error:
-            st.session_state["predict.problem"] = f"{error} Nothing was added."
-
-    st.file_uploader(
+def inlet() -> None:
+    uploader(
         "Add new sounds, a table of their metrics, or a model file",
-        [*sound_upload.TYPES, *TABLES, "json"],
+        _add,
+        type=[*sound_upload.TYPES, *TABLES, "json"],
         accept_multiple_files=True,
-        key=key,
-        on_change=take,
         help="A table needs a column of names, and a column for each metric or factor in the model.",
     )
-    if problem := st.session_state.pop("predict.problem", ""):
-        show.problem(problem)
-    show.notes(st.session_state.pop("predict.notes", ()))
 
 
 def removers(study: Study) -> None:
@@ -68,6 +53,5 @@ def _add(files: list[UploadedFile]) -> tuple[str, ...]:
         else:
             audio.append(file)
     sounds, notes = sound_upload.sounds_from(audio) if audio else ((), ())
-    if files:
-        state.update(view.with_files(state.study(), models, sources, sounds))
+    state.update(view.with_files(state.study(), models, sources, sounds))
     return notes

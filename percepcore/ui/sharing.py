@@ -8,6 +8,7 @@ import streamlit as st
 from percepcore import config, examples
 from percepcore.study import archive, links
 from percepcore.ui import show, sidebar, state
+from percepcore.ui.uploader import uploader
 
 
 def shared_links() -> None:
@@ -31,16 +32,11 @@ def shared_links() -> None:
 
 
 def other_studies() -> None:
-    # A new key empties the uploader, so that the server holds no second copy of the file.
-    key = st.session_state.setdefault("open.key", f"open.{time.time_ns()}")
-
-    def open_file() -> None:
-        del st.session_state["open.key"]
-        if file := st.session_state[key]:
-            sidebar.turn_to(lambda: archive.unpack(file.name, file.getvalue()))
-
-    st.file_uploader(
-        "Open a saved study", "zip", key=key, on_change=open_file, help="Your present study is set aside, not lost."
+    uploader(
+        "Open a saved study",
+        lambda file: sidebar.turn_to(lambda: archive.unpack(file.name, file.getvalue())),
+        type="zip",
+        help="Your present study is set aside, not lost.",
     )
     for name, (title, when) in state.workspace().earlier().items():
         with st.container(border=True, horizontal=True, vertical_alignment="center"):

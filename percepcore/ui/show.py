@@ -12,10 +12,11 @@ from typing import Any
 
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from percepcore.data import count
 from percepcore.io import export
-from percepcore.views.blocks import Chart, Table, number_format
+from percepcore.views.blocks import Chart, Parts, Table, number_format
 
 HERE = Path(__file__).parent
 MOST_COLUMNS = 200
@@ -67,12 +68,23 @@ def notes(texts: Iterable[str]) -> None:
         st.html(f'<ul class="pc-notes">{items}</ul>')
 
 
-def blocks(items: Iterable[Chart | Table]) -> None:
+def tabs(key: str, titles: Iterable[str]) -> tuple[str, DeltaGenerator]:
+    """The open tab and its title. Only that tab is filled, so the others cost nothing."""
+    titles = list(titles)
+    drawn = st.tabs(titles, key=key, on_change="rerun")
+    place = next((place for place, tab in enumerate(drawn) if tab.open), 0)
+    return titles[place], drawn[place]
+
+
+def blocks(items: Parts) -> None:
     for item in items:
-        if isinstance(item, Chart):
-            chart(item)
-        else:
-            table(item)
+        match item:
+            case Chart():
+                chart(item)
+            case Table():
+                table(item)
+            case _:
+                notes([item])
 
 
 def chart(item: Chart, key: str = "", on_select: Any = "ignore") -> list[dict[str, Any]]:

@@ -1,6 +1,5 @@
 """The Sound metrics page's controls: which sounds there are, how they are calibrated, and what is measured."""
 
-from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
@@ -8,10 +7,11 @@ import streamlit as st
 from percepcore.audio.calibration import LEVELS_DB, PASCALS_DB, calibrator_level
 from percepcore.audio.catalogue import FAMILIES
 from percepcore.audio.files import EXTENSIONS
-from percepcore.data import DataError, quote
+from percepcore.data import quote
 from percepcore.study import measuring
 from percepcore.study.measuring import Measuring
 from percepcore.ui import show, sound_upload, state
+from percepcore.ui.uploader import uploader
 from percepcore.views import sounds as view
 
 CALIBRATIONS = {
@@ -37,7 +37,7 @@ def add_sounds() -> None:
 
     replaces = " They replace the example." if state.study().simulated else ""
     help = f"Audio files, or a ZIP of them. Each file's name is its stimulus's name.{replaces}"
-    _uploader("Add sounds", add, help=help, type=sound_upload.TYPES, accept_multiple_files=True)
+    uploader("Add sounds", add, help=help, type=sound_upload.TYPES, accept_multiple_files=True)
 
 
 def calibration(survey: view.Survey) -> None:
@@ -100,7 +100,7 @@ def _calibrator(choices: Measuring) -> None:
         state.update(measuring.choose(state.study(), calibrator_name=sound.name, recorded_db=recorded_db))
         return ()
 
-    _uploader("Calibrator recording", take, help="Only the level of its tone is kept.", type=EXTENSIONS)
+    uploader("Calibrator recording", take, help="Only the level of its tone is kept.", type=EXTENSIONS)
     if choices.recorded_db is not None:
         show.caption(f"The tone in {quote(choices.calibrator_name)} is at {choices.recorded_db:.2f} dBFS.")
 
@@ -113,22 +113,3 @@ def _bound(field: str, value: Any) -> dict[str, Any]:
         "key": key,
         "on_change": lambda: state.update(measuring.choose(state.study(), **{field: st.session_state[key]})),
     }
-
-
-def _uploader(label: str, take: Callable[[Any], tuple[str, ...]], **more: Any) -> None:
-    """Hands its files to ``take`` once, shows the notes or the error, and is then empty again."""
-    turn, notes, problem = st.session_state.get(f"taken.{label}", (0, (), ""))
-    key = f"{label}.{turn}"
-
-    def taken() -> None:
-        if files := st.session_state[key]:
-            try:
-                st.session_state[f"taken.{label}"] = (turn + 1, take(files), "")
-            except DataError as error:
-                st.session_state[f"taken.{label}"] = (turn + 1, (), str(error))
-
-    st.file_uploader(label, key=key, on_change=taken, **more)
-    show.notes(notes)
-    if problem:
-        show.problem(problem)
-        st.session_state[f"taken.{label}"] = (turn, (), "")

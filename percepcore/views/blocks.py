@@ -1,6 +1,6 @@
 """The parts of a page or a report. All their text is plain: whoever shows it escapes it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -28,6 +28,10 @@ class Table:
     """For a column, one line of help. Never users' text."""
     most_rows: int = 500
     """How many rows are shown. A download holds them all."""
+
+
+Parts = Iterable[Chart | Table | str]
+"""What fills a tab. A string is a note."""
 
 
 @dataclass(frozen=True, eq=False)

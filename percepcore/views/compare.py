@@ -15,7 +15,7 @@ from percepcore.measures.significance import SHUFFLES
 from percepcore.study.cache import remember
 from percepcore.study.study import Study
 from percepcore.views.blocks import Chart, Section, Table
-from percepcore.views.compare_basis import LEADERS, Basis, basis_of, compare, group_leaders, warnings_on
+from percepcore.views.compare_basis import LEADERS, Basis, basis_of, compare, group_leaders, group_remarks, warnings_on
 from percepcore.views.compare_closer import closer_look
 from percepcore.views.compare_columns import metric_table, winners
 from percepcore.views.ranking import draws_sentence
@@ -52,7 +52,8 @@ class Findings:
     luck: pd.DataFrame
     ceiling: float
     ranking: measures.Ranking | None
-    groups: dict[str, measures.Comparison]
+    groups: dict[str, pd.DataFrame]
+    """Each group's table, best first."""
     notes: list[str]
 
     @cached_property
@@ -83,8 +84,10 @@ def findings(basis: Basis, progress: Progress = quiet) -> Findings:
     luck_by = "pearson" if by != "spearman" and mapping in ("none", "linear") else "spearman"
     luck = basis.luck(luck_by, None, part(progress, 0.4, 0.5))
     ranking = basis.ranking(None, part(progress, 0.5, 0.8)) if scores.table["se"].notna().any() else None
-    groups, left_out = basis.by_group(compared, part(progress, 0.8, 1))
-    notes = [*basis.notes, *comparison.notes, *left_out]
+    results, left_out = basis.by_group(compared, part(progress, 0.8, 1))
+    groups = {group: result.ranked(by) for group, result in results.items() if result.table[by].notna().any()}
+    left_out += [f"The group {quote(group)} is too small for this mapping." for group in results if group not in groups]
+    notes = [*basis.notes, *comparison.notes, *left_out, *group_remarks(groups)]
     ceiling = _ceiling(scores, comparison.data.stimuli)
     return Findings(basis, comparison, by, ties, luck_by, luck, ceiling, ranking, groups, notes)
 
@@ -110,12 +113,8 @@ def answer(found: Findings) -> str:
         first = f"{quote(leader.name)} fits the scores best ({fit}); {others} too close to separate."
     else:
         first = f"{quote(leader.name)} fits the scores best ({fit}), clearly ahead of the rest."
-    leaders = {
-        group: winners(result.table[found.by])[0]
-        for group, result in found.groups.items()
-        if result.table[found.by].notna().any()
-    }
-    return " ".join([first, *warnings_on(leader, len(found.comparison.data.rows), found.luck), *group_leaders(leaders)])
+    warnings = warnings_on(leader, len(found.comparison.data.rows), found.luck)
+    return " ".join([first, *warnings, *group_leaders(found.groups)])
 
 
 def leaderboard(found: Findings) -> Chart:
@@ -146,16 +145,15 @@ def table(found: Findings) -> Table:
     place = ["place"] if len(found.rows) > LEADERS else []
     caption = f"The best of each measure is marked. {_mapping_sentence(found)}"
     if found.ranking:
-        caption += f" Max. and Min. rho come from {found.basis.drawing.draws:,} Monte Carlo draws."
+        caption += f" Max. and Min. rho are by Monte Carlo. {draws_sentence(found.basis)}"
     return metric_table("Goodness of fit", found.rows, [*place, "n", *PAPER, "tied", *more], caption)
 
 
 def places(found: Findings) -> Chart:
     """Each measure's winner is drawn, and then as many of the leaders as can be told apart."""
     keys = [key for key in OUTLOOKS if key in found.rows and found.rows[key].notna().any()]
-    placed = pd.DataFrame(
-        {OUTLOOKS[key][0]: merit(found.rows[key]).rank(method="min", ascending=False) for key in keys}
-    )
+    merits = pd.DataFrame({OUTLOOKS[key][0]: merit(found.rows[key]) for key in keys}, found.rows.index)
+    placed = merits.rank(method="min", ascending=False)
     shown = list(dict.fromkeys([found.ranked[0], *placed.idxmin(), *found.ranked[:LINES]]))[:LINES]
     return Chart("How each measure ranks the leaders", places_chart(placed.loc[shown]), _disagreement(found, keys))
 
@@ -163,9 +161,9 @@ def places(found: Findings) -> Chart:
 def by_group(found: Findings) -> list[Table]:
     if not found.groups:
         return []
-    results = {f"{group} ({len(result.data.rows):,})": result for group, result in found.groups.items()}
-    results = {f"All {len(found.comparison.data.rows):,} stimuli": found.comparison, **results}
-    columns = {header: result.table[found.by] for header, result in results.items()}
+    sizes = found.basis.groupings[found.basis.comparing.group_by].value_counts()
+    columns = {f"All {len(found.comparison.data.rows):,} stimuli": found.rows[found.by]}
+    columns |= {f"{group} ({sizes[group]:,})": rows[found.by] for group, rows in found.groups.items()}
     frame = pd.DataFrame(columns).loc[found.ranked].rename_axis("Metric")
     best = {header: winners(values).tolist() for header, values in columns.items()}
     # Every group's winner comes to the top, where it is seen.

@@ -4,12 +4,13 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
+import numpy as np
 import pandas as pd
 
 from percepcore import measures
 from percepcore.data import DataError, Metrics, Progress, Scores, align, count, part, quote
 from percepcore.measures.comparison import MEASURES
-from percepcore.measures.join import FEWEST, Where
+from percepcore.measures.join import FEWEST, Where, fewer_stimuli
 from percepcore.measures.mappings import MAPPINGS
 from percepcore.measures.noise import noises_for
 from percepcore.measures.ranking import RULES
@@ -23,7 +24,7 @@ T = TypeVar("T")
 
 LEADERS = 12
 """How many metrics a chart shows."""
-TABLE_ROWS = 30
+TABLE_ROWS = 25
 MOST_GROUPS, NAMED_GROUPS = 30, 3
 LIMITS = {"draws": (100, 100_000), "seed": (0, 10**9), "size": (1, 50), "listeners": (2, 10_000)}
 
@@ -128,10 +129,18 @@ def warnings_on(leader: pd.Series, stimuli: int, luck: pd.DataFrame) -> list[str
     return said
 
 
-def group_leaders(leaders: Mapping[str, str]) -> list[str]:
-    if len(leaders) > NAMED_GROUPS:
-        return [f"The {len(leaders)} groups have {count(len(set(leaders.values())), 'leader')} between them."]
-    return [f"For {quote(group)}, {quote(metric)} leads." for group, metric in leaders.items()]
+def group_leaders(ranked: Mapping[str, pd.DataFrame]) -> list[str]:
+    """From each group's table, best first."""
+    if len(ranked) > NAMED_GROUPS:
+        leaders = {rows.index[0] for rows in ranked.values()}
+        return [f"The {len(ranked)} groups have {count(len(leaders), 'leader')} between them."]
+    return [f"In the group {quote(group)}, {quote(rows.index[0])} leads." for group, rows in ranked.items()]
+
+
+def group_remarks(ranked: Mapping[str, pd.DataFrame]) -> list[str]:
+    defined = {group: rows["n"][rows["undefined"] == ""] for group, rows in ranked.items()}
+    remarks = {group: fewer_stimuli(n.index, n.to_numpy(), -np.arange(len(n))) for group, n in defined.items()}
+    return [f"In the group {quote(group)}: {remark}" for group, found in remarks.items() for remark in found]
 
 
 def searched(table: Table, search: str) -> Table:

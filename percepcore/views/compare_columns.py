@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+import numpy as np
 import pandas as pd
 
 from percepcore.measures.comparison import ERRORS, MEASURES, merit
@@ -44,7 +45,7 @@ CONTESTED = (*MEASURES, *RULES, *ERRORS, "kendall", "auc_different", "auc_better
 
 def winners(measure: pd.Series) -> pd.Index:
     merits = merit(measure)
-    return merits.index[merits == merits.max()]
+    return measure.index[merits == np.fmax.reduce(merits)]
 
 
 def metric_table(title: str, rows: pd.DataFrame, columns: Iterable[str], caption: str, marked: bool = True) -> Table:

@@ -7,9 +7,9 @@ from percepcore.data import count
 from percepcore.figures.listeners import map_chart, screening_chart
 from percepcore.figures.scores import scores_chart
 from percepcore.listeners.answers import among
-from percepcore.views.blocks import Chart, Table
+from percepcore.views.blocks import Chart, Parts, Table
 from percepcore.views.listeners_findings import Findings
-from percepcore.views.listeners_scores import Parts, by_rank
+from percepcore.views.listeners_scores import by_rank
 
 UNKNOWN = "Screening and clusters need the raw answers, with a column that says which listener gave each."
 COLUMNS = {

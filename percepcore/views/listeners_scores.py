@@ -1,7 +1,5 @@
 """The charts and tables about stimuli: their scores, the answers behind them, and which ones differ."""
 
-from collections.abc import Iterator
-
 import numpy as np
 import pandas as pd
 
@@ -12,10 +10,9 @@ from percepcore.listeners import Effect, Merits, pairwise_p_values, probability_
 from percepcore.listeners.boxes import boxes_of
 from percepcore.listeners.effect import LEVEL, TESTS, one_way_anova
 from percepcore.study.cache import remember
-from percepcore.views.blocks import Chart, Table
+from percepcore.views.blocks import Chart, Parts, Table
 from percepcore.views.listeners_findings import Findings
 
-Parts = Iterator[Chart | Table | str]
 """A string is a note."""
 
 BOX = {

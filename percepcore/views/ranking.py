@@ -15,7 +15,7 @@ from percepcore.study.cache import remember
 from percepcore.study.study import Study
 from percepcore.views import ranking_stability as stability
 from percepcore.views.blocks import Chart, Section, Table
-from percepcore.views.compare_basis import LEADERS, Basis, basis_of, group_leaders, warnings_on
+from percepcore.views.compare_basis import LEADERS, Basis, basis_of, group_leaders, group_remarks, warnings_on
 from percepcore.views.compare_columns import metric_table
 from percepcore.views.titles import TITLES
 
@@ -32,7 +32,7 @@ NOISE_STEPS = {
     "stimuli": "picks a new set of stimuli at random from the real ones",
 }
 RULE_NAMES = {"p05": "5th percentile", "min": "Minimum (minimax)", "mean": "Mean", "max": "Maximum (best case)"}
-SHOWN = ("n", "direction", "min", "p05", "mean", "max", "p_best", "passes")
+SHOWN = ("min", "p05", "mean", "max", "p_best", "passes", "direction", "n")
 NO_SPREAD = (
     "These scores have no spread, so the jury's own uncertainty cannot be simulated: for that, upload the raw answers, "
     "or a summary with SD and n. Resampling the stimuli still works."
@@ -86,7 +86,8 @@ def findings(basis: Basis, progress: Progress = quiet) -> Findings:
     rhos = rho_draws(
         basis.scores, basis.metrics, sorted(leaders), **basis.draw_settings, progress=part(progress, 0.9, 1)
     )
-    return Findings(basis, pooled, groups, rhos[leaders], [*basis.notes, *pooled.ranking.notes, *left_out])
+    remarks = group_remarks({group: each.rows for group, each in groups.items()})
+    return Findings(basis, pooled, groups, rhos[leaders], [*basis.notes, *pooled.ranking.notes, *left_out, *remarks])
 
 
 def answer(found: Findings) -> str:
@@ -99,7 +100,7 @@ def answer(found: Findings) -> str:
     else:
         said += [f"{quote(leader.name)} orders the stimuli best ({value}).", stability.lead_sentence(rows)]
     said += warnings_on(leader, len(found.basis.groupings), found.pooled.luck)
-    return " ".join([*said, *group_leaders({group: each.ranked[0] for group, each in found.groups.items()})])
+    return " ".join([*said, *group_leaders({group: each.rows for group, each in found.groups.items()})])
 
 
 def distributions(found: Findings) -> Chart:

@@ -10,10 +10,8 @@ from percepcore.measures.noise import jury_size, noises_for
 from percepcore.measures.ranking import RULES
 from percepcore.measures.stability import MAX_RANKED
 from percepcore.study.cache import remember
-from percepcore.views.blocks import Chart, Table
+from percepcore.views.blocks import Chart, Parts, Table
 from percepcore.views.compare_basis import Basis, monte_carlo
-
-Parts = list[Chart | Table | str]
 
 CLEAR = 0.95
 """The share of draws that makes a lead clear."""
@@ -30,7 +28,7 @@ def lead_sentence(rows: pd.DataFrame) -> str:
     chance, others = rows["p_best"][twins].sum(), rows["p_best"][~twins]
     who = "It wins" if twins.sum() == 1 else f"With {count(twins.sum() - 1, 'other')} of the same order, it wins"
     if chance >= CLEAR:
-        return f"{who} {_percent(chance)} of the draws, a clear lead."
+        return f"{who} {_percent(chance)} of the draws, a clear lead among these stimuli."
     return (
         f"{who} {_percent(chance)} of the draws and {quote(others.idxmax())} {_percent(others.max())}: no clear lead."
     )

@@ -17,14 +17,13 @@ def test_a_tone_in_white_noise(hz):
     assert found.prominent
 
 
-# MoSQITo drops the spectrum below 89 Hz, which cuts the lower band of a tone under 250 Hz.
-@pytest.mark.parametrize(("hz", "db"), [(300, 52), (500, 50), (1000, 55), (2000, 55), (5000, 58)])
-def test_both_ratios_agree_with_mosqito(hz, db):
+@pytest.mark.parametrize("hz", [500, 1000, 1500, 2000, 3000, 5000])
+def test_both_ratios_agree_with_mosqito(hz):
+    """At the frequencies of benchmarks/quality_audio.py where MoSQITo itself is near the closed form."""
     peer = pytest.importorskip("mosqito.sq_metrics")
-    pascals = tone(hz, db, 3) + noise(60, 3, seed=hz)
-    row = measured(pascals, ["tonality"])
-    assert row["Tone-to-noise ratio"] == pytest.approx(peer.tnr_ecma_st(pascals, RATE, False)[1].max(), abs=1)
-    assert row["Prominence ratio"] == pytest.approx(peer.pr_ecma_st(pascals, RATE, False)[1].max(), abs=0.5)
+    pascals = tone(hz, 58, 3) + noise(60, 3, seed=hz)
+    expected = [ratios(pascals, RATE, False)[1].max() for ratios in (peer.tnr_ecma_st, peer.pr_ecma_st)]
+    assert measured(pascals, ["tonality"]).tolist() == pytest.approx(expected, abs=0.3)
 
 
 def test_close_tones_add_and_distant_ones_are_listed_apart():

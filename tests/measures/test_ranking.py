@@ -83,6 +83,13 @@ def test_mean_agrees_with_the_closed_form(noise):
     np.testing.assert_allclose(table["mean"] * table["direction"], expected, atol=0.0015)
 
 
+def test_shifts_are_independent_and_normal():
+    shifts = drawn(scores_from([0, 0, 1], se=1), metrics_from({"m": [1, 2, 3]}), "se", 100_001) - [0, 0, 1]
+    assert stats.kstest(shifts.ravel(), "norm").pvalue > 0.01
+    assert np.mean(abs(shifts) > 3) == pytest.approx(2 * stats.norm.sf(3), rel=0.15)
+    np.testing.assert_allclose(np.corrcoef(np.hstack([shifts, shifts**2]).T), np.eye(6), atol=0.02)
+
+
 def test_resampling_stimuli_agrees_with_pymccorrelation():
     peer = pytest.importorskip("pymccorrelation")
     scores, metrics = pool(9, n=30, m=1)

@@ -1,12 +1,14 @@
 """A table and choices that leave nothing open, to typed data. Nothing here guesses."""
 
+from collections.abc import Callable
+
 from percepcore.data import Metrics, Test
 from percepcore.io.assemble import metrics, pairs, ratings
 from percepcore.io.assemble.stimuli import number_listeners
 from percepcore.io.choices import LAYOUTS, Choices
 from percepcore.io.table import Table
 
-TESTS = {
+TESTS: dict[str, Callable[[Table, Choices], Test]] = {
     "long": ratings.long,
     "listener_columns": ratings.listener_columns,
     "stimulus_columns": ratings.stimulus_columns,

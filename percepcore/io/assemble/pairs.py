@@ -53,8 +53,11 @@ def matrix(table: Table, plan: Choices) -> Pairs:
 
 
 def pair_columns(table: Table, plan: Choices) -> Pairs:
-    used, notes = named_rows(table, plan["listener"], table.block(plan["pairs"]).any(axis=1), "listener")
-    table, names, wins = table.take(used), [], []
+    used, notes = named_rows(
+        table, plan["listener"], np.count_nonzero(table.block(plan["pairs"]), axis=1) > 0, "listener"
+    )
+    table, wins = table.take(used), []
+    names: list[str] = []
     for column in plan["pairs"]:
         pair = PAIR.fullmatch(column)
         if not pair:

@@ -8,12 +8,14 @@ from typing import Any
 import numpy as np
 
 from percepcore.data import DataError, listing, quote
+from percepcore.data.names import AUDIO_EXTENSION
 from percepcore.io.choices import ROLES, Choices
 from percepcore.io.numbers import GAP, WORD
 from percepcore.io.table import Table
-from percepcore.io.vocabulary import meaning, plain
+from percepcore.io.vocabulary import MOMENT, meaning, plain
 
 SAMPLE_ROWS = 2_000
+PLURALS = {"listeners": "listener", "subjects": "listener", "participants": "listener", "ratings": "rating"}
 
 
 class Columns:
@@ -39,7 +41,17 @@ class Columns:
         self.numeric = self._those((filled > 0) & (2 * words <= filled))
         self.empty = self._those(filled == 0)
         self.whole = self.numeric & self._those(~(self.sample % 1 > 0).any(axis=0))
-        self._counts: dict[frozenset[str], int] = {}
+        for name in self.texts():
+            if all(MOMENT.fullmatch(cell) for cell in table.text(table.column(name)[:5])):
+                named = self.meaning[name] == "stimulus" and not self._headed_by_sounds()
+                self.meaning[name] = "stimulus" if named else "time"
+        # "Listeners" and "ratings" count them in a summary, and otherwise hold them.
+        for name in self.table.names:
+            if self.plain[name] in PLURALS and (name not in self.numeric or not self.free("score", "average", "sd")):
+                self.meaning[name] = PLURALS[self.plain[name]]
+
+    def _headed_by_sounds(self) -> bool:
+        return sum(bool(AUDIO_EXTENSION.search(name)) for name in self.numeric) > 1
 
     def _those(self, mask: np.ndarray) -> set[str]:
         return {name for name, chosen in zip(self.table.names, mask.tolist(), strict=True) if chosen}
@@ -80,9 +92,7 @@ class Columns:
 
     def count(self, *names: str) -> int:
         """How many different rows these columns make."""
-        if frozenset(names) not in self._counts:
-            self._counts[frozenset(names)] = self.table.count(names)
-        return self._counts[frozenset(names)]
+        return self.table.count(names)
 
     def unique(self, *names: str) -> bool:
         return self.count(*names) == len(self.table)

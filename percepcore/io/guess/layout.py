@@ -1,7 +1,5 @@
 """Choose the layout, and have it hand out the roles."""
 
-import numpy as np
-
 from percepcore.data import DataError, listing, quote
 from percepcore.io.choices import KEPT_FOR_LATER, LAYOUTS, ROLES, SPREADS, Choices, Question
 from percepcore.io.guess import metrics, pairs, presets, scores, wide
@@ -57,7 +55,7 @@ def _follow(c: Columns, export: presets.Export) -> None:
     for role, names in roles.items():
         c.give(role, [name for name in names if name not in c.taken])
     # When the user pools by condition, the trial is still there to filter by.
-    c.meaning |= dict.fromkeys(export.roles.get("stimulus", ()), "condition") | export.meanings
+    c.meaning |= {**dict.fromkeys(export.roles.get("stimulus", ()), "condition"), **export.meanings}
     c.taken.update(name for name in c.free() if c.meaning[name] not in ("rating", "item", "programme", "attribute"))
     c.notes += filter(None, [export.preset.note])
 
@@ -75,23 +73,30 @@ def _layout(c: Columns) -> str:
         return layout
     if len(c["rating"]) != 1 and wide.vote_slots(c) and not listener:
         return "votes"
-    if listener or c.free("time", "email"):
-        c.taken.update(listener)
-        name = first_name(c) or (c.labels("id") if listener else [])
-        crossed = bool(name) and (c.count(*listener, *name) > c.count(*listener) or c.meaning[name[0]] == "stimulus")
-        columns = c["rating"] or wide.answer_columns(c)
-        c.taken.difference_update(set(listener) - set(c["listener"]))
-        if (
-            not crossed
-            and len(columns) > 1
-            and (listener or not name or not c.unique(*name) or wide.stepped(c, columns))
-        ):
-            return "stimulus_columns"
-        if listener:
-            named = c["stimulus"] or c.meaning[name[0]] == "stimulus" if name else False
-            many = len(columns) > 2 and not named and not c.numbers("rating", "score", "percept", "value")
-            return "stimulus_columns" if many or len(c["rating"]) > 1 else "long"
-    return _stimuli_in_rows(c)
+    if listener:
+        return "stimulus_columns" if _one_row_a_listener(c, listener) else "long"
+    return "stimulus_columns" if _is_form(c, name) else _stimuli_in_rows(c)
+
+
+def _one_row_a_listener(c: Columns, listener: list[str]) -> bool:
+    if c["rating"]:
+        return len(c["rating"]) > 1
+    columns = [name for name in c.numbers() if name not in listener and is_metric(c, name, beside_answers=True)]
+    if len(columns) < 2 or c["stimulus"] or c.labels("stimulus") or c.numbers("rating", "value"):
+        return False
+    names = [name for name in c.labels("condition", "item", "id") + c.texts("name", "") if name not in listener]
+    crossed = [name for name in names if c.count(*listener, name) > c.count(*listener)]
+    return not crossed or (len(columns) > 2 and not any(c.meaning[name] == "condition" for name in crossed))
+
+
+def _is_form(c: Columns, name: list[str]) -> bool:
+    """A survey form stamps each listener's row with a time."""
+    if not c.free("time", "email") or c["stimulus"] or len(c["rating"]) == 1 or c.numbers("rating", "score", "sd"):
+        return False
+    if name and c.meaning[name[0]] in ("stimulus", "condition", "item"):
+        return False
+    columns = wide.answer_columns(c)
+    return len(columns) > 1 and (not name or not c.unique(*name) or wide.stepped(c, columns))
 
 
 def _stimuli_in_rows(c: Columns) -> str:
@@ -101,7 +106,7 @@ def _stimuli_in_rows(c: Columns) -> str:
     found = scores.score_columns(c)
     means = any(spreads or c.meaning[name] in ("score", "average") for name, spreads in found.items())
     names = [] if c["rating"] else wide.unnamed_listeners(c)
-    if not c["rating"] and len(names) > 1 and _mean_of(c, names, [*found, *c.numbers("average")]):
+    if any(wide.is_mean(c, mean, [name for name in names if name != mean]) for mean in [*found, *c.numbers("average")]):
         return "listener_columns" if _rows_hold(c, key) == "stimulus" else _wide(c, key, names)
     if found or (c.plan.holds == "test" and len(names) == 1 == len(wide.answer_columns(c))):
         repeated = key and not c.unique(*key, *c.labels("attribute", "programme"), *c.given.where)
@@ -117,12 +122,6 @@ def _rows_hold(c: Columns, key: list[str]) -> str:
         return "stimulus"
     rows = look_like(c.table.distinct(key[0], 50)) if key else ""
     return rows or {"listener": "stimulus", "stimulus": "listener", "": ""}[look_like(c.numbers())]
-
-
-def _mean_of(c: Columns, names: list[str], means: list[str]) -> bool:
-    values = c.values([name for name in names if name not in means])
-    mean = np.nansum(values, axis=1) / np.maximum(np.isfinite(values).sum(axis=1), 1)
-    return values.shape[1] > 1 and any(np.mean(np.abs(c.values([name])[:, 0] - mean) < 0.51) > 0.9 for name in means)
 
 
 def _wide(c: Columns, key: list[str], names: list[str]) -> str:

@@ -129,9 +129,10 @@ def part_rows(c: Columns, key: Sequence[str], repeats: bool) -> None:
             filters.append(name)
     whole = [*c["listener"], *key] if repeats else key
     order = c.labels("attribute", "programme", "condition", "item", "stimulus", "repeat", "clock", "", "name", "metric")
-    apart = c.kept.count(whole) if order else 0
+    # With nothing to tell listeners or stimuli by, each row is a listener of its own.
+    apart = c.kept.count(whole) if order and whole else len(c.kept)
     for name in order:
-        if name in filters or (apart == len(c.kept) and c.meaning[name] not in ("attribute", "programme", "repeat")):
+        if name in filters or (apart == len(c.kept) and c.meaning[name] not in ("attribute", "programme")):
             continue
         values = c.kept.distinct(name, MOST_FILTER_VALUES + 1)
         if not 1 < len(values) <= MOST_FILTER_VALUES:

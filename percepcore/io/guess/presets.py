@@ -29,6 +29,7 @@ SLOTS = {
 """The headers of webMUSHRA, and of its pymushra service."""
 
 SESSION, DIFFERENCE, CHOSEN, CORRECT, FAMILY = "Session", "Difference grade", "Chosen", "Correct", "Trial family"
+TOP_OF_SCALE = 100
 Slots = Mapping[str, list[str]]
 
 
@@ -46,15 +47,29 @@ def _answers(table: Table, slots: Slots) -> Table:
     if (codes < 0).any():
         place = table.place(int(np.argmax(codes < 0)), slots["answer"][0])
         raise DataError(f"{place}, where “correct”, “incorrect”, “undecided” or “unknown” should be.")
-    reference, other = (np.asarray(table.labels(slots[side]), dtype=object) for side in ("reference", "other"))
-    chosen = np.select([codes == 0, codes == 1, codes == 2], [reference, other, "undecided"], None)
+    reference, other = (
+        np.array(table.text(table.column(slots[side][0])), dtype=object) for side in ("reference", "other")
+    )
+    chosen = np.select([codes == 0, codes == 1, codes == 2], [reference, other, np.array("undecided")], "")
     trials = table.labels(slots["trial"])
     families = [re.sub(r"(?:[_ -]\d+)+$", "", trial) for trial in trials.categories]
     return (
-        table.with_column(CHOSEN, pd.Categorical(chosen))
+        table.with_column(CHOSEN, categorical(*pd.factorize(chosen)))
         .with_column(CORRECT, categorical(codes, ["1", "0", "0.5", "", "", ""]))
         .with_column(FAMILY, categorical(trials.codes, [*families, ""]))
     )
+
+
+def _unshifted(table: Table, slots: Slots) -> Table:
+    """The tool writes its header once. If a question was dropped later, times stand where the ratings should."""
+    for name in slots["rating"]:
+        beyond = table.numbers.values[table.column(name)] > TOP_OF_SCALE
+        if beyond.any():
+            raise DataError(
+                f"{table.place(int(beyond.argmax()), name)}, which is off the scale. If the questionnaire changed "
+                "during the test, the columns are shifted from here on: line them up."
+            )
+    return table
 
 
 @dataclass(frozen=True)
@@ -64,36 +79,38 @@ class Preset:
     layout: str
     roles: Mapping[str, tuple[str, ...]]
     """Slots, or derived columns."""
+    prepare: Callable[[Table, Slots], Table]
     note: str = ""
-    derive: Callable[[Table, Slots], Table] | None = None
     meanings: Mapping[str, str] = field(default_factory=lambda: {"trial": "item"})
 
 
 ANSWERS = ("trial", "reference", "other", "answer")
-RATINGS = Preset(("trial", "condition", "rating"), "long", {"stimulus": ("trial", "condition"), "rating": ("rating",)})
+RATINGS = Preset(
+    ("trial", "condition", "rating"), "long", {"stimulus": ("trial", "condition"), "rating": ("rating",)}, _unshifted
+)
 GRADES = Preset(
     ("trial", "other", "reference grade", "other grade"),
     "long",
     {"stimulus": ("trial", "other"), "rating": (DIFFERENCE,)},
-    "Each rating is the difference grade: the grade of the stimulus less that of the hidden reference.",
     _difference,
+    "Each rating is the difference grade: the grade of the stimulus less that of the hidden reference.",
 )
 PREFERENCE = Preset(
     ANSWERS,
     "choices",
     {"a": ("reference",), "b": ("other",), "chosen": (CHOSEN,)},
+    _answers,
     "“Correct” counts as choosing the reference. If this was an ABX detection test, which shows no preference, "
     "set the layout to “Ratings: one row a rating” (“long”) to score the share of correct answers.",
-    _answers,
     {"trial": "programme"},
 )
 DETECTION = Preset(
     ANSWERS,
     "long",
     {"stimulus": ("trial", "other"), "rating": (CORRECT,), "info": (FAMILY,)},
+    _answers,
     "This is an ABX detection test, which shows no preference: a correct answer counts 1 and a wrong one 0, so that "
     "0.5 is chance.",
-    _answers,
 )
 
 
@@ -123,7 +140,7 @@ def recognise(table: Table, choices: Choices) -> Export | None:
         preset = DETECTION
     if choices.layout not in (None, preset.layout):
         return None
-    table = preset.derive(table, slots) if preset.derive else table
+    table = preset.prepare(table, slots)
     roles = {role: [name for slot in parts for name in slots.get(slot, [slot])] for role, parts in preset.roles.items()}
     if preset is DETECTION and table.count(slots["other"]) == 1:
         roles["stimulus"] = slots["trial"]

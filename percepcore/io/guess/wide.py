@@ -11,7 +11,6 @@ from percepcore.io.choices import SPREADS, Question
 from percepcore.io.guess.columns import Columns
 from percepcore.io.guess.names import (
     describe,
-    first_name,
     give_listener,
     is_metric,
     listener_column,
@@ -22,6 +21,8 @@ from percepcore.io.guess.names import (
 from percepcore.io.vocabulary import A_METRIC, INITIAL, ONE_LISTENER, SURVEY_CELL, VOTE_SLOT, VOTER_SLOT
 
 STATISTICS = (*SPREADS, "statistic", "average", "score")
+ENOUGH_ROWS = 8
+"""With fewer, a listener may well hit the others' mean in every row."""
 
 
 def vote_slots(c: Columns) -> dict[int, str]:
@@ -35,10 +36,10 @@ def vote_slots(c: Columns) -> dict[int, str]:
 
 def listener_family(c: Columns) -> list[str]:
     """Columns whose headers are listeners: "Listener 7", or "L1", "L2", "L3", unlike the levels "L10" and "L90"."""
-    names = c.numbers()
+    names = [name for name in c.table.names if name not in c.taken and (name in c.numeric or name in c.empty)]
     if spelled := [name for name in names if ONE_LISTENER.fullmatch(c.plain[name])]:
         return spelled
-    families = defaultdict(dict)  # type: ignore[var-annotated]
+    families: dict[str, dict[str, int]] = defaultdict(dict)
     for name in names:
         if initial := INITIAL.fullmatch(c.plain[name]):
             families[initial[1]][name] = int(initial[2])
@@ -58,40 +59,43 @@ def stepped(c: Columns, names: Sequence[str]) -> bool:
 
 def answer_columns(c: Columns) -> list[str]:
     """The columns of numbers that could be ratings: not ids, ages or times, and not the others' mean or spread."""
-    key = first_name(c) or name_columns(c)
+    across = c.plan.layout == "stimulus_columns"
+    key = [] if across else name_columns(c)
     names = [name for name in c.numbers() if name not in key and c.meaning[name] not in ("comment", "clock")]
-    names = [name for name in names if is_metric(c, name, beside_answers=True) or _a_name(c, name)]
-    plain = [name for name in names if c.meaning[name] not in STATISTICS]
-    if len(plain) < 2:
-        return plain
-    rows = pd.DataFrame(c.values(plain))
-    found = [rows.min(axis=1), rows.max(axis=1), rows.median(axis=1), rows.mean(axis=1), rows.count(axis=1)]
-    found += [rows.sum(axis=1), rows.std(axis=1), rows.sem(axis=1), rows.var(axis=1), found[1] - found[0]]
-
-    def is_answer(name: str) -> bool:
-        # A listener may be called Max, and a sound Low.
-        values = c.values([name])[:, 0]
-        if c.meaning[name] not in STATISTICS:
-            return name in c.whole or len(plain) < 3 or not _close(values, _mean_of_others(rows, values), 0.051)
-        if c.meaning[name] in ("average", "score", "ci") or len(c.plain[name]) > 4 or not stepped(c, [name]):
-            return False
-        return not any(_close(values, other.to_numpy(), 0.51) for other in found)
-
+    # "Car" and "Speaker" are sounds when the rows are listeners.
+    sounds = {name for name in c.numbers("condition", "item") if across and c.plain[name] != "trial"}
+    names = [name for name in names if name in sounds or is_metric(c, name, beside_answers=True)]
+    sure = [name for name in names if c.meaning[name] not in STATISTICS]
+    if len(sure) < 2 and not across:
+        return sure
     ends = {*names[:2], *names[-3:]}
-    return [name for name in names if (name not in ends and c.meaning[name] not in STATISTICS) or is_answer(name)]
+    doubtful = [name for name in names if name in ends or c.meaning[name] in STATISTICS]
+    derived = {name for name in doubtful if _is_derived(c, name, [other for other in sure if other != name])}
+    return [name for name in names if name not in derived]
 
 
-def _a_name(c: Columns, name: str) -> bool:
-    """ "Car" and "Speaker" head columns of ratings when the rows are listeners."""
-    return c.meaning[name] in ("condition", "item") and c.plan.layout == "stimulus_columns" and " " not in c.plain[name]
+def _is_derived(c: Columns, name: str, others: Sequence[str]) -> bool:
+    """Whether a column sums up the others. Its header may not tell: a listener may be Max, and a sound Low."""
+    if c.meaning[name] not in STATISTICS:
+        return (len(c.table) >= ENOUGH_ROWS or not stepped(c, [name])) and is_mean(c, name, others)
+    if c.meaning[name] in ("average", "score", "ci") or len(c.plain[name]) > 4 or not stepped(c, [name]):
+        return True
+    if len(others) < 2:
+        return False
+    found = pd.DataFrame(c.values(others)).T
+    statistics = (found.min(), found.max(), found.count(), found.sum(), found.std(), found.sem(), found.var())
+    return any(not (np.abs(c.values([name])[:, 0] - each.to_numpy()) > 0.51).any() for each in statistics)
 
 
-def _mean_of_others(rows: pd.DataFrame, values: np.ndarray) -> np.ndarray:
-    return ((rows.sum(axis=1) - values) / (rows.count(axis=1) - 1)).to_numpy()
-
-
-def _close(values: np.ndarray, others: np.ndarray, within: float) -> bool:
-    return not (np.abs(values - others) > within).any()
+def is_mean(c: Columns, name: str, others: Sequence[str]) -> bool:
+    """Whether a column is the mean of the others to its last digit, as a good prediction never is."""
+    values, block = c.values([name])[:, 0], c.values(others)
+    given = np.isfinite(values) & np.isfinite(block).any(axis=1)
+    if len(others) < 2 or not given.any():
+        return False
+    values, means = values[given], np.nanmean(block[given], axis=1)
+    digits = next((digits for digits in range(6) if (np.round(values, digits) == values).all()), 6)
+    return bool((np.abs(values - means) <= min(0.5 / 10**digits, 0.02 * np.ptp(means)) + 1e-9).all())
 
 
 def off_scale(c: Columns, names: Sequence[str]) -> list[str]:
@@ -140,14 +144,15 @@ def _stimuli_in_rows(c: Columns) -> None:
     c.give("stimulus", name_columns(c))
     if c["stimulus"]:
         part_rows(c, c["stimulus"], repeats=True)
-    mean = pd.DataFrame(c.values(c["rating"])).mean(axis=1).to_numpy()
-    means = [name for name in c.numbers("") if c["rating"] and _close(c.values([name])[:, 0], mean, 0.051)]
+    others = c.numbers()
+    means = [name for name in others[:2] + others[-3:] if is_mean(c, name, c["rating"])]
     describe(c, beside_answers=True, passed_over=[*means, *c.numbers(*STATISTICS, "rating", "percept")])
 
 
 def fill_stimulus_columns(c: Columns) -> None:
     labels = [name for name in c.texts("", "id", "name") if look_like(c.table.distinct(name, 50)) != "stimulus"]
     labels = [name for name in labels if name == c.table.names[0] or c.meaning[name]]
+    labels += c.texts("stimulus")[:1] if c.given.layout else []
     give_listener(c, listener_column(c) or [name for name in labels + c.labels("id") if c.unique(name)][:1])
     names = answer_columns(c) if "rating" not in c.plan.roles else []
     questions = survey_questions([*c["rating"], *c.numbers()])
