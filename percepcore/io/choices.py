@@ -102,6 +102,8 @@ class Choices:
     header: int | None = None
     """The header's row, counted from 1; 0 if there is none."""
     decimal: str | None = None
+    missing: tuple[str, ...] | None = None
+    """Further words or numbers that mean "no value"."""
     holds: str | None = None
     """What the table is expected to hold, which settles a doubt between ratings and metrics."""
     layout: str | None = None
@@ -134,6 +136,8 @@ class Choices:
         taken = {name for names in named.values() for name in names}
         kept = {role: tuple(name for name in names if name not in taken) for role, names in self.roles.items()}
         roles = {role: names for role, names in kept.items() if role not in new and (names or not self[role])}
+        if given.get("missing") is not None:
+            given["missing"] = _names(given["missing"])
         where = given.pop("where", None) or {}
         if not isinstance(where, Mapping):
             raise DataError('where= takes a column and the value to keep, such as where={"task": "quality"}.')

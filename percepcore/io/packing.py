@@ -12,7 +12,7 @@ import pyarrow.csv
 
 from percepcore.data import DataError
 from percepcore.io.assemble.stimuli import number_listeners
-from percepcore.io.choices import LAYOUTS, Choices
+from percepcore.io.choices import LAYOUTS, ROLES, Choices
 from percepcore.io.delimited import split
 from percepcore.io.export import FORMULA_START
 from percepcore.io.numbers import read_numbers
@@ -33,7 +33,9 @@ def pack(table: Table, plan: Choices) -> tuple[bytes, dict[str, Any]]:
     columns = [pa.array(table.rows), *(cells.slice(start, len(table)) for start in range(0, len(cells), len(table)))]
     file = io.BytesIO()
     pyarrow.csv.write_csv(pa.table(columns, names=[ROW, *(FORMULA_START.sub("'", name) for name in names)]), file)
-    choices = {**asdict(plan), "roles": _lists(plan.roles), "where": _lists(plan.where)}
+    roles = {role: list(plan[role]) for role in ROLES if role in plan.roles}
+    where = {name: list(kept) for name, kept in plan.where.items()}
+    choices = {**asdict(plan), "missing": list(plan.missing or ()), "roles": roles, "where": where}
     units = {name: unit for name, unit in table.units.items() if name in used}
     return file.getvalue(), {**choices, "notes": list(table.notes), "units": units}
 
@@ -56,7 +58,3 @@ def unpack(csv: bytes, stored: Mapping[str, Any]) -> tuple[Table, Choices]:
         raise DataError(DAMAGED) from error
     cells, units = np.asfortranarray(codes[1:, 1:]), {str(name): str(unit) for name, unit in units.items()}
     return Table(names, cells, rows.astype(int), grid.words, numbers, plan.header or 0, units, notes), plan
-
-
-def _lists(mapping: Mapping[str, tuple[str, ...]]) -> dict[str, list[str]]:
-    return {key: list(values) for key, values in mapping.items()}

@@ -50,7 +50,7 @@ class Source(Frozen):
         stored = {key: value for key, value in choices.items() if key != "name"}
         table, plan = packing.unpack(csv, stored)
         source = cls(choices["name"], csv, plan, stored)
-        vars(source).update(cells=table, _settled=(table, plan))
+        vars(source).update(cells=table, _settled=(table.with_gaps(plan.missing or ()), plan))
         return source.checked()
 
     def pack(self) -> tuple[bytes, dict[str, Any]]:

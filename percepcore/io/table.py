@@ -7,11 +7,12 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from percepcore.data import DataError, listing, quote
 from percepcore.io.choices import Question
 from percepcore.io.grid import BLANK
-from percepcore.io.numbers import DOUBTFUL, WORD, Numbers, read_numbers
+from percepcore.io.numbers import DOUBTFUL, GAP, WORD, Numbers, read_numbers
 
 JOINER = " / "
 """Between the parts of a name that several columns make."""
@@ -120,7 +121,7 @@ class Table:
     def with_column(self, name: str, cells: pd.Categorical) -> "Table":
         """With a column added, or in place of the one of that name."""
         new = pa.array(cells.categories.tolist(), pa.string())
-        read = read_numbers(new, ".")
+        read = read_numbers(new, self.numbers.decimal)
         numbers = replace(
             self.numbers, values=np.r_[self.numbers.values, read.values], kinds=np.r_[self.numbers.kinds, read.kinds]
         )
@@ -130,6 +131,16 @@ class Table:
         return replace(
             self, names=(*kept, name), codes=codes, words=pa.concat_arrays([self.words, new]), numbers=numbers
         )
+
+    def with_gaps(self, texts: Sequence[str]) -> "Table":
+        """With these words, in any letter case, and these numbers, in any spelling, taken for gaps."""
+        if not texts:
+            return self
+        wanted = pc.utf8_lower(pa.array(texts, pa.string()))
+        gaps = pc.is_in(pc.utf8_lower(self.words), wanted).to_numpy(zero_copy_only=False)
+        gaps |= np.isin(self.numbers.values, read_numbers(wanted, ".").values)
+        values, kinds = np.where(gaps, np.nan, self.numbers.values), np.where(gaps, GAP, self.numbers.kinds)
+        return replace(self, numbers=replace(self.numbers, values=values, kinds=kinds))
 
     def noting(self, *notes: str) -> "Table":
         return replace(self, notes=(*self.notes, *notes))

@@ -24,6 +24,7 @@ SEVERAL = {"stimulus", "listener", "pairs", "metrics", "info", *KEPT_FOR_LATER}
 
 def settle(table: Table, choices: Choices) -> tuple[Table, Choices]:
     """The table, with notes and any derived columns, and choices that leave nothing open."""
+    table = table.with_gaps(choices.missing or ())
     export = presets.recognise(table, choices) if choices.holds != "metrics" or not choices.roles else None
     table = export.table if export else table
     c = Columns(table, _with_questions(table, choices))
@@ -113,7 +114,7 @@ def _stimuli_in_rows(c: Columns) -> str:
         return "long" if repeated and not means else "summary"
     if len(names) > 1:
         return _wide(c, key, names)
-    return "summary" if c.plan.holds == "test" else "metrics"
+    return "summary" if c.plan.holds == "test" or c.numbers() == c.numbers("average") != [] else "metrics"
 
 
 def _rows_hold(c: Columns, key: list[str]) -> str:

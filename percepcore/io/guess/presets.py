@@ -36,7 +36,8 @@ Slots = Mapping[str, list[str]]
 def _difference(table: Table, slots: Slots) -> Table:
     grades = table.values([*slots["other grade"], *slots["reference grade"]])
     codes, values = pd.factorize(np.round(grades[:, 0] - grades[:, 1], 10), use_na_sentinel=False)
-    return table.with_column(DIFFERENCE, categorical(codes, list(map(str, values))))
+    texts = [str(value).replace(".", table.numbers.decimal or ".") for value in values]
+    return table.with_column(DIFFERENCE, categorical(codes, texts))
 
 
 def _answers(table: Table, slots: Slots) -> Table:
