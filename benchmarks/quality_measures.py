@@ -9,12 +9,15 @@ from benchmarks import peers_measures as peers
 from tests.measures.made import metrics_from, scores_from
 
 
-def separated(runs, n=16, by="pearson", mapping="linear", metrics=2):
-    """How often the first of several equally good metrics is wrongly set apart, or, of two, either is."""
+def separated(runs, n=16, by="pearson", mapping="linear", metrics=2, errors=(0.3, 0.4)):
+    """How often the first of several equally good metrics is wrongly set apart, or, of two, either is.
+
+    ``errors`` are the SDs of the error that the metrics share, and of each one's own. The scores' SD is 1.
+    """
     rng, wrong = np.random.default_rng(n), 0
     for _ in range(runs):
         y = rng.normal(size=n)
-        x = y[:, None] + 0.3 * rng.normal(size=(n, 1)) + 0.4 * rng.normal(size=(n, metrics))
+        x = y[:, None] + errors[0] * rng.normal(size=(n, 1)) + errors[1] * rng.normal(size=(n, metrics))
         tied = pc.tied_for_best(pc.compare(scores_from(y, se=0.1), metrics_from(x), mapping), by)["tied"]
         wrong += not (tied.all() if metrics == 2 else tied["0"])
     return wrong / runs

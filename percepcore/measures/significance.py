@@ -2,7 +2,7 @@
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtri, stdtr
+from scipy.special import stdtr
 
 from percepcore.data import Metrics, Progress, Scores, quiet
 from percepcore.listeners import error_variance
@@ -15,30 +15,44 @@ from percepcore.measures.rho import Rho
 LEVEL = 0.05
 SHUFFLES = 999
 CORRELATIONS = ("pearson", "spearman")
+WILLIAMS = "Williams' test"
+SCORE_ERRORS = "a paired t test of squared errors"
+RANK_ERRORS = "a paired t test of squared rank differences"
 
 
 def tied_for_best(comparison: Comparison, by: str = "pearson", *, progress: Progress = quiet) -> pd.DataFrame:
     """By metric, best first: ``p_value`` against the leader, corrected by Holm's method, and whether it is ``tied``.
 
-    Each pair is tested on the stimuli that both have. Correlations take Williams' test, as does RMSE after a fitted
-    mapping, where it follows r. Other errors take a paired t test of their squares.
+    Each pair is tested on the stimuli that both have, by the test that ``tie_test`` names.
     """
     check_choice("measure", by, MEASURES)
-    data = comparison.data
+    data, test = comparison.data, tie_test(by, comparison.settings["mapping"])
     order = comparison.ranked(by)[by].dropna().index
     values = data.x if by == "spearman" else comparison.predicted
     p = np.ones(len(values))
     if len(order):
         leader = values[data.names.get_loc(order[0])]
         for chunk in data.chunks(progress):
-            if by == "rmse_star" or (by == "rmse" and comparison.settings["mapping"] == "none"):
-                ci95 = data.column("ci95") * (by == "rmse_star")
-                p[chunk] = _paired_t(leader - data.y, values[chunk] - data.y, ci95)
+            pair = _on_shared_stimuli(leader, values[chunk], data.y)
+            if test == WILLIAMS:
+                p[chunk] = _williams(*pair, fitted=max(comparison.settings["d"], 2))
+            elif test == RANK_ERRORS:
+                p[chunk] = _paired_t(*_rank_errors(*pair))
             else:
-                p[chunk] = _williams(leader, values[chunk], data.y, by == "spearman")
+                p[chunk] = _paired_t(*_errors(*pair, ci95=data.column("ci95") * (by == "rmse_star")))
     p = p[data.names.get_indexer(order)]
     p[1:] = _holm(p[1:])
     return pd.DataFrame({"p_value": p, "tied": p >= LEVEL}, order)
+
+
+def tie_test(by: str, mapping: str) -> str:
+    """After a fitted mapping RMSE follows r, and takes its test.
+
+    Williams' test does not suit ranks: on 16 stimuli it separates two equal, good metrics one time in six.
+    """
+    if by == "spearman":
+        return RANK_ERRORS
+    return WILLIAMS if by == "pearson" or (by == "rmse" and mapping != "none") else SCORE_ERRORS
 
 
 def luck_line(
@@ -76,34 +90,40 @@ def noise_ceiling(scores: Scores, stimuli: pd.Index | None = None) -> float:
     return float(np.sqrt(np.maximum(1 - error / variance, 0))) if variance > 0 else np.nan
 
 
-def _williams(leader: np.ndarray, others: np.ndarray, y: np.ndarray, ranked: bool) -> np.ndarray:
-    """Williams (1959), in the form of Steiger (1980), equation 7."""
-    others = np.where(np.isnan(leader), np.nan, others)
-    gaps = np.isnan(others)
-    n = np.count_nonzero(~gaps, axis=1)
-    leader, y = (np.where(gaps, np.nan, each) if gaps.any() else each[None] for each in (leader, y))
-    if ranked:
-        leader, others, y = map(_normal_scores, (leader, others, y))
+def _on_shared_stimuli(leader: np.ndarray, others: np.ndarray, y: np.ndarray) -> list[np.ndarray]:
+    """All three as rows, with the same gaps. Without gaps, one row of the leader and of the scores serves."""
+    gaps = np.isnan(others + leader)
+    return [np.where(gaps, np.nan, each) if gaps.any() else np.atleast_2d(each) for each in (leader, others, y)]
+
+
+def _williams(leader: np.ndarray, others: np.ndarray, y: np.ndarray, fitted: int) -> np.ndarray:
+    """Williams (1959), in the form of Steiger (1980), equation 7. A curve's parameters cost degrees of freedom."""
+    n = np.count_nonzero(~np.isnan(others), axis=1)
     first, second, between = (np.nan_to_num(pearson(*pair)) for pair in ((leader, y), (others, y), (others, leader)))
     between *= np.where(first * second < 0, -1, 1)
-    first, second = np.abs(first), np.abs(second)
+    first, second, freedom = np.abs(first), np.abs(second), n - 1 - fitted
     determinant = np.maximum(1 - first**2 - second**2 - between**2 + 2 * first * second * between, 0)
     with np.errstate(all="ignore"):
-        spread = 2 * determinant * (n - 1) / (n - 3) + ((first + second) / 2) ** 2 * (1 - between) ** 3
-        return _behind((first - second).round(12) * np.sqrt((n - 1) * (1 + between) / spread), n - 3)
+        spread = 2 * determinant * (n - 1) / freedom + ((first + second) / 2) ** 2 * (1 - between) ** 3
+        return _behind((first - second).round(12) * np.sqrt((n - 1) * (1 + between) / spread), freedom)
 
 
-def _normal_scores(rows: np.ndarray) -> np.ndarray:
-    """Williams' test assumes normal values. On plain ranks it separates equal metrics 9% of the time, not 5%."""
-    gaps = np.isnan(rows)
-    return np.where(gaps, np.nan, ndtri(0.5 + ranks(rows) / (2.0 * np.count_nonzero(~gaps, axis=1)[:, None] + 2)))
+def _errors(leader: np.ndarray, others: np.ndarray, y: np.ndarray, ci95: np.ndarray) -> list[np.ndarray]:
+    return [np.where(np.isnan(each), np.nan, beyond(each - y, ci95)) for each in (leader, others)]
 
 
-def _paired_t(leader: np.ndarray, others: np.ndarray, ci95: np.ndarray) -> np.ndarray:
-    shared = ~np.isnan(others + leader)
+def _rank_errors(leader: np.ndarray, others: np.ndarray, y: np.ndarray) -> list[np.ndarray]:
+    """Between ranks of unit length, turned the same way. Their squares add up to 2 - 2 |rho|."""
+    target, *ranked = (each / np.maximum(lengths(each), 1)[:, None] for each in map(ranks, (y, leader, others)))
+    turned = (each * np.where(np.vecdot(each, target) < 0, -1, 1)[:, None] for each in ranked)
+    return [np.where(np.isnan(y), np.nan, each - target) for each in turned]
+
+
+def _paired_t(leader: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """Of the squares of two rows of errors."""
+    shared = ~np.isnan(others)
     n = shared.sum(axis=1)
-    lead, other = beyond(leader, ci95) ** 2, beyond(others, ci95) ** 2
-    extra = np.where(shared & ~np.isclose(other, lead, rtol=1e-9, atol=0), other - lead, 0)
+    extra = np.where(shared & ~np.isclose(others**2, leader**2, rtol=1e-9, atol=0), others**2 - leader**2, 0)
     with np.errstate(all="ignore"):
         mean = extra.sum(axis=1) / n
         return _behind(mean * np.sqrt(n * (n - 1)) / lengths((extra - mean[:, None]) * shared), n - 1)

@@ -11,7 +11,7 @@ from percepcore.data import Metrics, Progress, Scores, count, part, quiet, quote
 from percepcore.figures.compare_leaders import leaderboard_chart, places_chart
 from percepcore.measures.comparison import ERRORS, EXTRAS, MEASURES, merit
 from percepcore.measures.join import Where
-from percepcore.measures.significance import SHUFFLES
+from percepcore.measures.significance import SHUFFLES, tie_test
 from percepcore.study.cache import remember
 from percepcore.study.study import Study
 from percepcore.views.blocks import Chart, Section, Table
@@ -202,12 +202,11 @@ def _mapping_sentence(found: Findings) -> str:
 
 
 def _method(found: Findings) -> str:
-    paired = found.by == "rmse_star" or (found.by == "rmse" and found.comparison.settings["mapping"] == "none")
-    test = "a paired t test of squared errors" if paired else "Williams' test"
+    test = tie_test(found.by, found.comparison.settings["mapping"])
     return (
         f"Against the scores of {len(found.comparison.data.rows):,} stimuli, the metrics ({len(found.luck):,}) were "
         f"ranked by {MEASURES[found.by]}, with measures as in Pearce et al. (2016). {_mapping_sentence(found)} "
-        f"Each was compared with the leader by {test}{' on normal scores' if found.by == 'spearman' else ''}, "
+        f"Each was compared with the leader by {test}, "
         f"two-sided at 5% with Holm's correction. The luck line is the 95th percentile of the best "
         f"{MEASURES[found.luck_by]} over {SHUFFLES} shuffles of the scores (seed {found.basis.drawing.seed})."
         + (f" {draws_sentence(found.basis)}" if found.ranking else "")

@@ -37,9 +37,12 @@ def test_pairs_are_tested_on_shared_stimuli_and_corrected(kind, by):
     table, raw = metrics.table.assign(y=scores.table["score"]), []
     for name in ties.index[1:]:
         shared = table[[ties.index[0], name, "y"]].dropna()
-        a, b, y = (stats.norm.ppf(shared.rank() / (len(shared) + 1)) if by == "spearman" else shared.to_numpy()).T
+        if by == "spearman":
+            shared = shared.rank().apply(stats.zscore)
+            shared *= np.sign(shared.corrwith(shared["y"]))
+        a, b, y = shared.to_numpy().T
         paired = stats.ttest_rel((a - y) ** 2, (b - y) ** 2, alternative="less")
-        raw.append(2 * paired.pvalue if by == "rmse" else williams(a, b, y))
+        raw.append(williams(a, b, y) if by == "pearson" else 2 * paired.pvalue)
     holm = [min(1, max(q * sum(r >= q for r in raw) for q in raw if q <= p)) for p in raw]
     np.testing.assert_allclose(ties["p_value"].iloc[1:], holm, rtol=1e-7)
 
@@ -54,6 +57,12 @@ def test_copies_of_the_leader_are_tied_with_it(by):
 @pytest.mark.parametrize("by", ["pearson", "spearman"])
 def test_equal_metrics_are_separated_about_one_time_in_twenty(by):
     assert 0.02 < separated(400, by=by) < 0.08
+
+
+@pytest.mark.parametrize(("n", "by", "mapping"), [(16, "spearman", "linear"), (8, "pearson", "cubic")])
+def test_equal_and_very_good_metrics_are_not_separated_too_often(n, by, mapping):
+    """Williams' test as published does so 17% of the time on these ranks, and 12% after these curves."""
+    assert separated(400, n, by, mapping, errors=(0, 0.2)) < 0.1
 
 
 def test_random_metrics_pass_the_luck_line_about_one_time_in_twenty():
