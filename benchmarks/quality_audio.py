@@ -7,7 +7,18 @@ from mosqito.sq_metrics import pr_ecma_st, tnr_ecma_st
 
 from benchmarks.harness import REFERENCE
 from percepcore import audio
-from tests.audio.signals import RATE, fluctuating, measured, modulated, noise, ratio_in_white_noise, tone
+from tests.audio.signals import (
+    RATE,
+    fluctuating,
+    measured,
+    modulated,
+    noise,
+    prominence_differences,
+    ratio_in_white_noise,
+    sound,
+    times,
+    tone,
+)
 
 FOLDER = REFERENCE / "psychoacoustics"
 
@@ -41,7 +52,9 @@ def modulation() -> None:
         print(f"{column}: {(errors <= 0.1).sum()} of {len(errors)} within 0.1 asper, largest error {errors.max():.2f}")
     print(f"The reference of 1 vacil: {audio.fluctuation_strength(modulated(tone(seconds=4), 4, 60), RATE):.3f}")
     points = pd.read_csv(FOLDER / "fluctuation_strength" / "modulated_sounds.csv")
-    print(points.assign(found=[audio.fluctuation_strength(fluctuating(*row[:3]), RATE) for row in points.to_numpy()]))
+    points["found"] = [audio.fluctuation_strength(fluctuating(*row[:3]), RATE) for row in points.to_numpy()]
+    print(points.round(2))
+    print((points["found"] - points["F_vacil"]).pow(2).groupby(points["stimulus"]).mean().pow(0.5).rename("RMS error"))
 
 
 def tonality() -> None:
@@ -53,6 +66,24 @@ def tonality() -> None:
         rows[hz] = ratio, tnr, peer_tnr, 10 * np.log10(1 + 10 ** (ratio / 10)), pr, peer_pr
     columns = pd.MultiIndex.from_product([["TNR", "PR"], ["closed form", "percepcore", "MoSQITo"]])
     print(pd.DataFrame(rows.values(), list(rows), columns).round(2))
+    recordings = (soundfile.read(file)[0][:, 0] for file in sorted((REFERENCE / "car-hvac" / "audio").glob("*.wav")))
+    gaps = np.abs(np.concatenate([prominence_differences(pascals, pr_ecma_st) for pascals in recordings]))
+    print(
+        f"car-hvac, PR against MoSQITo at {len(gaps)} peaks: median {np.median(gaps):.2f} dB, largest {gaps.max():.2f}"
+    )
+
+
+def formats() -> None:
+    hz, phase = np.geomspace(40, 13_000, 30).round(), np.random.default_rng(0).uniform(0, 7, 30)
+    sounds = [
+        sound(
+            0.004 * np.sin(2 * np.pi * np.outer(times(2, rate), hz) + phase).sum(axis=1), f"{rate} {kind}", rate, kind
+        )
+        for rate in (44_100, 48_000, 96_000)
+        for kind in ("PCM_16", "PCM_24", "FLOAT")
+    ]
+    table = audio.audio_metrics(sounds, 100, families=["loudness"]).table[["Loudness", "Loudness N5"]]
+    print(f"One sound at 3 rates in 3 formats: loudness differs by {(table.max() / table.min() - 1).max():.3%}")
 
 
 def jury() -> None:
@@ -62,5 +93,5 @@ def jury() -> None:
 
 
 if __name__ == "__main__":
-    for check in (loudness, modulation, tonality, jury):
+    for check in (loudness, modulation, tonality, formats, jury):
         check()

@@ -62,10 +62,13 @@ def results(study: Study, survey: view.Survey, metrics: Metrics) -> None:
 
 
 def page(study: Study, survey: view.Survey) -> None:
+    metrics = measuring.current_metrics(study)
     show.answer(view.answer(study, survey))
     # In a container of their own, so that the controls keep their place, and their state, as notes come and go.
     with st.container():
         show.notes(view.notes(study, survey))
+        if metrics:
+            navigation.link(*view.next_step(study))
     if not study.rated.sounds:
         sounds_controls.add_sounds()
         show.table(view.meanings_table())
@@ -79,9 +82,8 @@ def page(study: Study, survey: view.Survey) -> None:
             sounds_controls.more_options()
     progress_slot = st.container()
     show.blocks(view.levels_chart(survey))
-    if metrics := measuring.current_metrics(study):
+    if metrics:
         results(study, survey, metrics)
-        navigation.link("model", "Build a model from these metrics")
         return
     show.table(view.files_table(survey))
     if survey.full_scale_db is not None:

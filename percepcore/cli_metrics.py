@@ -1,6 +1,7 @@
 """``percepcore metrics FOLDER -o metrics.csv``: the pool of sound metrics for a large collection."""
 
 import argparse
+import os
 import sys
 from pathlib import Path
 
@@ -13,6 +14,8 @@ from percepcore.audio.zwicker import FIELDS
 from percepcore.data import DataError, count
 from percepcore.io import export
 
+STEPS = 1_000_000
+
 
 def main(argv: list[str]) -> int:
     """Returns 0 if a table was written, even though some sounds may have been left out, and 1 if not."""
@@ -22,13 +25,18 @@ def main(argv: list[str]) -> int:
     # Checked first: the work may take hours.
     if output.suffix.lower() != ".csv" or output.is_dir() or not output.parent.is_dir():
         parser.error(f"the output must be a .csv file in a folder that exists, which {output} is not")
+    if not os.access(output if output.exists() else output.parent, os.W_OK):
+        parser.error(f"there is no permission to write {output}")
     try:
-        with tqdm(total=1.0, desc="Measuring", bar_format="{l_bar}{bar}| {elapsed}<{remaining}") as bar:
-            metrics = audio_metrics(**options, progress=lambda done: bar.update(done - bar.n))
+        with tqdm(total=STEPS, desc="Measuring", bar_format="{l_bar}{bar}| {elapsed}<{remaining}") as bar:
+            metrics = audio_metrics(**options, progress=lambda done: bar.update(round(done * STEPS) - bar.n))
         output.write_bytes(export.to_csv(marked_table(metrics)))
     except (DataError, OSError) as error:
         print(error, file=sys.stderr)
         return 1
+    except KeyboardInterrupt:
+        print("Stopped. Nothing was written.", file=sys.stderr)
+        return 130
     for note in dict.fromkeys([metrics.audio["description"], *metrics.notes]):
         print(note, file=sys.stderr)
     if options["mean_level_dba"] is not None:

@@ -2,7 +2,7 @@
 
 from percepcore.audio.daniel_weber import roughness
 from percepcore.audio.fluctuation import fluctuation_strength
-from percepcore.audio.hearing import Loudness, loudness, loudness_over_time
+from percepcore.audio.hearing import Loudness, loudness, loudness_over_time, specific_loudness_over_time
 from percepcore.audio.pool import audio_metrics, measure_sounds
 from percepcore.audio.sound import Sound
 from percepcore.audio.tonality import tones
@@ -16,5 +16,6 @@ __all__ = [
     "loudness_over_time",
     "measure_sounds",
     "roughness",
+    "specific_loudness_over_time",
     "tones",
 ]

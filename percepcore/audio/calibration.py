@@ -77,6 +77,12 @@ def calibrator_level(sound: Recording) -> float:
     return float(10 * np.log10(2 * np.median(tones[tones > np.quantile(tones, 0.9) / 2])))
 
 
+def copies_of(calibrator: Recording, sounds: Iterable[Recording]) -> tuple[list[str], list[str]]:
+    """The calibrator recording often lies among the sounds, and is no stimulus. Returns its name there, and a note."""
+    names = [sound.name for sound in sounds if sound.name == calibrator.name and sound.data == calibrator.data]
+    return names, [f"Left out: {quote(name)}. It is the calibrator recording." for name in names]
+
+
 def _tone_powers(block: np.ndarray) -> np.ndarray:
     """The mean square of each frame's tone, for the frames that have nine tenths of their power above 100 Hz in one."""
     window = hann(block.shape[1])

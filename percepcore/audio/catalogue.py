@@ -47,7 +47,7 @@ roughness | asper | Roughness | asper | Fast modulation, near 70 Hz, heard as ha
 roughness | asper10 | Roughness R10 | asper | The roughness that is exceeded 10% of the time.
 fluctuation | vacil | Fluctuation strength | vacil | Slow modulation, near 4 Hz, heard as beating or pulsing.
 tonality | tnr | Tone-to-noise ratio | dB | How far the clearest tone exceeds the noise in its band; 0 if none does.
-tonality | pr | Prominence ratio | dB | How far a tone's band exceeds the bands beside it, at most; 0 if none does.
+tonality | pr | Prominence ratio | dB | How far a spectral peak's band exceeds those beside it, at most; 0 if none does.
 descriptors | low_energy | Low-energy rate |  | The share of frames that are weaker than the average frame.
 """
 

@@ -36,10 +36,9 @@ _DISSONANCE = np.exp(-3.5 * _DISTANCES) - np.exp(-5.75 * _DISTANCES)
 
 def describe(ear: np.ndarray, progress: Progress = quiet) -> dict[str, float]:
     """Each descriptor's mean, SD and slope per second ("rms_mean"), and "low_energy". Silent frames are left out."""
-    offset = np.float32(ear.mean(dtype=float))
     blocks, last = [], None
     for block in frames(ear, FRAME, progress):
-        values, last = _of_frames(block - offset, last)
+        values, last = _of_frames(block, last)
         blocks.append(values)
     kept = sounding(ear, FRAME)
     seconds = np.flatnonzero(kept) * (FRAME // 2 / RATE)

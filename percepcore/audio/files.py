@@ -1,6 +1,7 @@
 """From users' files, folders and ZIPs to sounds, each under a name of its own."""
 
 import os
+import posixpath
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
@@ -59,8 +60,9 @@ def _find(item: Input, skipped: list[str]) -> Iterator[tuple[str, Recording]]:
     elif not isinstance(item, str | os.PathLike):
         yield from _unpack(Path(str(getattr(item, "name", "sound"))).name, item.read(), skipped)
     elif (path := Path(item)).is_dir():
-        for inner in _audio_among((p.relative_to(path).as_posix() for p in path.rglob("*") if p.is_file()), skipped):
-            yield str(path / inner), SoundOnDisk(PurePosixPath(inner).stem, path / inner)
+        inside = (file.relative_to(path).as_posix() for file in path.rglob("*") if file.is_file())
+        for inner, name in _named(_audio_among(inside, skipped)):
+            yield str(path / inner), SoundOnDisk(name, path / inner)
     elif not path.exists():
         raise DataError(f"There is no file or folder {quote(path)}.")
     elif path.suffix.lower() == ".zip":
@@ -74,8 +76,9 @@ def _unpack(name: str, data: bytes, skipped: list[str]) -> Iterator[tuple[str, S
         yield name, Sound(PurePosixPath(name).stem, data)
         return
     with open_zip(name, data, config.study_bytes()) as archive:
-        for member in _audio_among((info.filename for info in archive.infolist() if not info.is_dir()), skipped):
-            yield member, Sound(_posix(member).stem, read_member(archive, member))
+        inside = (info.filename for info in archive.infolist() if not info.is_dir())
+        for member, stimulus in _named(_audio_among(inside, skipped)):
+            yield member, Sound(stimulus, read_member(archive, member))
 
 
 def _audio_among(paths: Iterable[str], skipped: list[str]) -> Iterator[str]:
@@ -88,6 +91,15 @@ def _audio_among(paths: Iterable[str], skipped: list[str]) -> Iterator[str]:
             yield name
         else:
             skipped.append(name)
+
+
+def _named(files: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """Each file of a folder or ZIP with its stem, or, if stems repeat, with its path below their common folder."""
+    paths = {file: _posix(file).with_suffix("") for file in files}
+    if len({name_key(path.name) for path in paths.values()}) == len(paths):
+        return ((file, path.name) for file, path in paths.items())
+    common = posixpath.commonpath([path.parent for path in paths.values()])
+    return ((file, str(path.relative_to(common))) for file, path in paths.items())
 
 
 def _posix(name: str) -> PurePosixPath:
@@ -107,4 +119,7 @@ def _named_apart(found: list[tuple[str, R]], skipped: list[str]) -> tuple[tuple[
                 "Rename one of them, or leave it out."
             )
         places[key] = place
-    return tuple(sound for _, sound in found), (f"Passed over: {others}.",) if skipped else ()
+    notes = [f"Passed over: {others}."] if skipped else []
+    if nested := [sound.name for place, sound in found if "/" in sound.name and place != sound.name]:
+        notes.append(f"File names repeat between folders, so the sounds are named with theirs, as {quote(nested[0])}.")
+    return tuple(sound for _, sound in found), tuple(notes)

@@ -1,6 +1,6 @@
 """Loudness after ISO 532-1, stationary and time-varying, and sharpness after DIN 45692. Two ears give their mean."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,7 +14,7 @@ from percepcore.audio.zwicker import BARK, FIELDS
 from percepcore.data import DataError, Progress, listing, quiet, quote
 
 EVERY = 4
-TRACE_SECONDS = EVERY * STEP / RATE
+TRACE_SAMPLES = EVERY * STEP
 LOUDEST_DB = 120
 """The model's tables end here."""
 _SHARPNESS = 0.11 * 0.1 * BARK * np.where(BARK > 15.8, 0.15 * np.exp(0.42 * (BARK - 15.8)) + 0.85, 1)
@@ -62,6 +62,14 @@ def loudness_over_time(pascals: ArrayLike, rate: float, field: str = "free") -> 
     return trace([hear(ear, field) for ear in _checked(pascals, rate, field)])
 
 
+def specific_loudness_over_time(pascals: ArrayLike, rate: float, field: str = "free") -> pd.DataFrame:
+    """The loudness pattern in sone/Bark: a row every 2 ms, and a column every 0.1 Bark. It takes 1 MB a second."""
+    ears = _checked(pascals, rate, field)
+    patterns = sum(np.vstack([patterns for *_, patterns in _by_second(ear, field, quiet)]) for ear in ears)
+    rows = np.asarray(patterns)[: ears.shape[1] // TRACE_SAMPLES] / len(ears)
+    return pd.DataFrame(rows, _seconds(len(rows)), pd.Index(BARK, name="bark"))
+
+
 def check_field(field: str) -> None:
     if field not in FIELDS:
         raise DataError(f"There is no sound field {quote(field)}. The choices are {listing(FIELDS)}.")
@@ -85,27 +93,31 @@ def stationary(powers: list[np.ndarray], field: str) -> Loudness:
 
 def trace(ears: list[Hearing]) -> pd.Series:
     sone = np.mean([ear.sone for ear in ears], axis=0)
-    return pd.Series(sone, pd.Index(np.arange(len(sone)) / (1 / TRACE_SECONDS), name="seconds"), name="sone")
+    return pd.Series(sone, _seconds(len(sone)), name="sone")
 
 
-def hear(
-    ear: np.ndarray, field: str, progress: Progress = quiet, watch: Callable[[np.ndarray], None] | None = None
-) -> Hearing:
-    """``watch`` is given each second's patterns, which are too large to keep for a long sound."""
-    state = np.zeros(zwicker.DECAY_STATE)
+def hear(ear: np.ndarray, field: str, progress: Progress = quiet) -> Hearing:
     totals, acum = [], []
-    for course, powers in band_powers(ear, progress):  # noqa: B007  The last mean is the whole sound's.
-        core = zwicker.core_loudness(course, field)
-        zwicker.decay(core, state)
-        total, patterns = zwicker.spread(core, EVERY)
+    for powers, total, patterns in _by_second(ear, field, progress):  # noqa: B007  The last mean is the whole sound's.
         totals.append(total)
         acum.append(np.einsum("ij,j", patterns, _SHARPNESS) / np.where(total[::EVERY] >= 0.1, total[::EVERY], np.nan))
-        if watch:
-            watch(patterns)
     sone = np.concatenate(totals)
     zwicker.integrate(sone)
-    whole = len(ear) // (EVERY * STEP)
+    whole = len(ear) // TRACE_SAMPLES
     return Hearing(powers, sone[::EVERY][:whole].copy(), np.concatenate(acum)[:whole])
+
+
+def _by_second(ear: np.ndarray, field: str, progress: Progress) -> Iterator[tuple[np.ndarray, ...]]:
+    """The bands' mean Pa² so far, the second's sone at 2 kHz before temporal weighting, and its patterns."""
+    state = np.zeros(zwicker.DECAY_STATE)
+    for course, powers in band_powers(ear, progress):
+        core = zwicker.core_loudness(course, field)
+        zwicker.decay(core, state)
+        yield powers, *zwicker.spread(core, EVERY)
+
+
+def _seconds(moments: int) -> pd.Index:
+    return pd.Index(np.arange(moments) * TRACE_SAMPLES / RATE, name="seconds")
 
 
 def _mean_powers(ear: np.ndarray) -> np.ndarray:
@@ -114,7 +126,7 @@ def _mean_powers(ear: np.ndarray) -> np.ndarray:
 
 def _checked(pascals: ArrayLike, rate: float, field: str) -> np.ndarray:
     check_field(field)
-    ears = as_ears(pascals, rate, shortest=TRACE_SECONDS)
+    ears = as_ears(pascals, rate, shortest=TRACE_SAMPLES / RATE)
     if problem := too_loud(float(decibels(np.einsum("ij,ij->", ears, ears) / ears.size))):
         raise DataError(problem)
     return ears

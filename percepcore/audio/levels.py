@@ -15,12 +15,12 @@ LOWEST_HZ = 10
 
 def weighted_powers(ear: np.ndarray, progress: Progress = quiet) -> np.ndarray:
     """The mean square under each weighting, from 10 Hz to 20 kHz. Every sample counts alike, the first and last too."""
-    window, offset, hop = np.sqrt(hann(FRAME)), np.float32(ear.mean(dtype=float)), FRAME // 2
+    window, hop = np.sqrt(hann(FRAME)), FRAME // 2
     spectrum = np.zeros(hop + 1)
     # The squared windows add up to 1, once the signal has half a frame of silence at each end.
     for start in range(-hop, len(ear), BLOCK):
         progress(max(start, 0) / len(ear))
-        piece = ear[max(start, 0) : start + BLOCK + hop] - offset
+        piece = ear[max(start, 0) : start + BLOCK + hop]
         before = max(-start, 0)
         after = min(BLOCK + hop - before - len(piece), hop + -len(piece) % hop)
         for block in frames(np.pad(piece, (before, after)), FRAME):

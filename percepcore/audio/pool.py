@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 import pandas as pd
 
-from percepcore.audio.calibration import ASSUMED_DB, Calibration, calibrator_level
+from percepcore.audio.calibration import ASSUMED_DB, Calibration, calibrator_level, copies_of
 from percepcore.audio.catalogue import checked_families, metrics_in
 from percepcore.audio.files import Input, gather
 from percepcore.audio.fluctuation import SHORTEST_SECONDS
@@ -23,6 +23,13 @@ ALL_CORES = Workers()
 MOST_NAMED = 100
 
 
+class Measured(Protocol):
+    """Metrics that were computed from sounds, or a model that was fitted to them."""
+
+    @property
+    def audio(self) -> Mapping[str, Any]: ...
+
+
 def audio_metrics(
     paths: Input | Iterable[Input],
     full_scale_db: float | None = None,
@@ -31,7 +38,7 @@ def audio_metrics(
     calibrator: Input | None = None,
     calibrator_db: float = 94.0,
     mean_level_dba: float | None = None,
-    like: Metrics | None = None,
+    like: Measured | None = None,
     field: str = "free",
     families: Iterable[str] | None = None,
     jobs: int = -1,
@@ -42,7 +49,7 @@ def audio_metrics(
 
     Give one calibration: ``full_scale_db`` (the level of a full-scale sine), ``pascals``, a ``calibrator`` recording
     of ``calibrator_db``, ``mean_level_dba`` for sounds that have none, or ``like`` for the gain and settings of earlier
-    metrics. Without any, a full-scale sine is 100 dB, and the result is marked as not calibrated.
+    metrics or of a model. Without any, a full-scale sine is 100 dB, and the result is marked as not calibrated.
     """
     given = {
         "full_scale_db": full_scale_db,
@@ -53,6 +60,8 @@ def audio_metrics(
     }
     if len(chosen := [name for name, value in given.items() if value is not None]) > 1:
         raise DataError(f"There is more than one calibration: {listing(chosen)}. Give one.")
+    if like is not None and (field != "free" or families is not None):
+        raise DataError("“like” brings its own sound field and families. Leave “field” and “families” out.")
     if jobs == 0:
         raise DataError("The number of jobs is 0. Give 1 or more, or -1 for one a core.")
     check_field(field)
@@ -67,9 +76,12 @@ def audio_metrics(
         probes = spread(probe, sounds, workers, part(progress, 0, 0.1))
         progress = part(progress, 0.1, 1)
     elif calibrator is not None:
-        recording = gather(calibrator)[0][0]
+        recording, *others = gather(calibrator)[0]
+        if others:
+            raise DataError(f"There are {len(others) + 1:,} calibrator recordings. Give one file.")
         calibration = Calibration("calibrator", calibrator_db, calibrator_level(recording))
-        sounds = tuple(sound for sound in sounds if sound.name != recording.name)
+        copies, said = copies_of(recording, sounds)
+        sounds, notes = tuple(sound for sound in sounds if sound.name not in copies), (*notes, *said)
     elif full_scale_db is not None:
         calibration = Calibration("full_scale", full_scale_db)
     else:

@@ -7,12 +7,9 @@ import numpy as np
 
 from percepcore.audio.hearing import too_loud
 from percepcore.audio.levels import WEIGHTINGS, weighted_powers
-from percepcore.audio.signals import BLOCK, RATE, SILENCE, in_steps
+from percepcore.audio.signals import RATE, SILENCE, in_steps
 from percepcore.audio.sound import Recording, decode
 from percepcore.data import DataError, Progress, part, quiet
-
-CLIPPED_SHARE = 0.001
-"""Of the samples, in flat runs at full scale."""
 
 
 @dataclass(frozen=True)
@@ -57,7 +54,7 @@ def examine(sound: Recording, progress: Progress) -> tuple[Probe, list[np.ndarra
     remarks = {
         "One channel is silent, so only the other is measured.": not live.all(),
         "It ends earlier than its header says, so it may have been cut short.": decoded.cut_short,
-        "It seems to be clipped.": not decoded.floating and any(map(_clipped, ears)),
+        "It seems to be clipped.": decoded.clipped,
     }
     found = Probe(
         sound.name,
@@ -70,13 +67,3 @@ def examine(sound: Recording, progress: Progress) -> tuple[Probe, list[np.ndarra
         relative_db=tuple((10 * np.log10(2 * powers[live].mean(axis=0))).tolist()),
     )
     return found, ears
-
-
-def _clipped(ear: np.ndarray) -> bool:
-    flat = 0
-    for start in range(0, len(ear), BLOCK):
-        piece = ear[start : start + BLOCK]
-        flat += int(
-            np.count_nonzero((np.abs(piece[2:]) > 0.999) & (piece[2:] == piece[1:-1]) & (piece[2:] == piece[:-2]))
-        )
-    return flat > CLIPPED_SHARE * len(ear)

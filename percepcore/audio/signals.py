@@ -41,33 +41,34 @@ def as_ears(pascals: ArrayLike, rate: float, shortest: float) -> np.ndarray:
     if samples.ndim != 2 or samples.shape[1] not in (1, 2):
         raise DataError(f"The samples have shape {samples.shape}. Give one channel, or one column for each ear.")
     check_length(len(samples), rate, shortest)
-    return resampled((samples[start : start + BLOCK] for start in range(0, len(samples), BLOCK)), samples.shape, rate)
+    blocks = (checked(samples[start : start + BLOCK].T) for start in range(0, len(samples), BLOCK))
+    return resampled(blocks, samples.T.shape, rate)
 
 
 def check_length(samples: int, rate: float, shortest: float) -> None:
     if not RATES[0] <= rate <= RATES[1]:
-        raise DataError(f"Its sample rate is {rate:,g} Hz. Use a rate from {RATES[0]:,} to {RATES[1]:,} Hz.")
+        raise DataError(f"Its sample rate is {rate:,.8g} Hz. Use a rate from {RATES[0]:,} to {RATES[1]:,} Hz.")
     if samples < round(shortest * rate):
         raise DataError(f"It is too short: {samples / rate:.3g} s, where at least {shortest:g} s is needed.")
 
 
+def checked(block: np.ndarray) -> np.ndarray:
+    """The block, with its channels apart in memory. Raises if a sample is no usable number."""
+    # Beyond this, squares overflow float32. It is 274 dB in pascals, and above any integer format's range.
+    if not np.abs(block).max(initial=0) < 1e10:
+        raise DataError("It is corrupt: some samples are infinite or not numbers. Export it again.")
+    return np.ascontiguousarray(block)
+
+
 def resampled(blocks: Iterable[np.ndarray], shape: tuple[int, ...], rate: float) -> np.ndarray:
-    """Join blocks of samples by channels, which have at most ``shape`` in all, into ears at 48 kHz."""
+    """Join blocks of channels by samples, which have at most ``shape`` in all, into ears at 48 kHz."""
     ratio = (RATE / Fraction(float(rate))).limit_denominator(2000)
-    ears = np.empty((shape[1], int(shape[0] * ratio) + 1), np.float32)
+    ears = np.empty((shape[0], int(shape[1] * ratio) + 1), np.float32)
     filled = 0
-    for block in _finite(blocks) if ratio == 1 else _resample(_finite(blocks), ratio.numerator, ratio.denominator):
+    for block in blocks if ratio == 1 else _resample(blocks, ratio.numerator, ratio.denominator):
         ears[:, filled : filled + block.shape[1]] = block
         filled += block.shape[1]
     return ears[:, :filled]
-
-
-def _finite(blocks: Iterable[np.ndarray]) -> Iterator[np.ndarray]:
-    for block in blocks:
-        # Beyond this, squares overflow float32. It is 274 dB in pascals, and above any integer format's range.
-        if not np.abs(block).max(initial=0) < 1e10:
-            raise DataError("It is corrupt: some samples are infinite or not numbers. Export it again.")
-        yield block.T
 
 
 def _resample(blocks: Iterable[np.ndarray], up: int, down: int) -> Iterator[np.ndarray]:

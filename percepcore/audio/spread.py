@@ -9,11 +9,12 @@ from typing import Any, TypeVar
 
 from joblib import Parallel, delayed, parallel_config
 
-from percepcore.audio.sound import Recording, Sound, SoundOnDisk
+from percepcore.audio.sound import Recording, Sound
 from percepcore.data import DataError, Progress, quote
 
 T = TypeVar("T")
 CHECK_IN_SECONDS = 0.1
+CLUSTER_WAIT_SECONDS = 10
 
 
 @dataclass(frozen=True)
@@ -66,16 +67,21 @@ def spread(job: Callable[..., T], sounds: Sequence[Recording], workers: Workers,
 
 def _on_cluster(job: Callable[..., T], sounds: Sequence[Recording], address: str) -> Iterator[Any]:
     try:
+        import dask
         from distributed import Client
     except ImportError:
         raise DataError("Dask is not installed. Install it with: pip install 'percepcore[dask]'") from None
     try:
-        client = Client(address, timeout=10)
+        client = Client(address, timeout=CLUSTER_WAIT_SECONDS)
     except (OSError, ValueError):
         raise DataError(f"No Dask scheduler answers at {quote(address)}. Check the address.") from None
-    # The content is sent, a few files at a time, since the workers may not see this disk.
-    loaded = (
-        Sound(sound.name, sound.path.read_bytes()) if isinstance(sound, SoundOnDisk) else sound for sound in sounds
-    )
-    with client, parallel_config(backend="dask"):
-        yield from Parallel(-1, batch_size=1, return_as="generator")(map(delayed(job), loaded))
+    # The content is sent, a few files at a time, since the workers may not see this disk. It goes through the
+    # scheduler, which can then repeat the task of a lost worker, so Dask's advice against large tasks does not apply.
+    loaded = (Sound(sound.name, sound.data) for sound in sounds)
+    with client, dask.config.set({"distributed.admin.large-graph-warning-threshold": "1 TB"}):
+        try:
+            client.wait_for_workers(1, CLUSTER_WAIT_SECONDS)
+        except TimeoutError:
+            raise DataError(f"The Dask cluster at {quote(address)} has no worker. Start one.") from None
+        with parallel_config(backend="dask"):
+            yield from Parallel(-1, batch_size=1, return_as="generator")(map(delayed(job), loaded))

@@ -12,8 +12,10 @@ from percepcore.data import Progress, quiet
 FRAME = 1 << 15
 SHORTEST_SECONDS = 0.2
 LOWEST_HZ, HIGHEST_HZ = 89.1, 11_200
+TRUNCATED_HZ = 171.4
+"""Up to here, the band below a tone's ends at 20 Hz, and is scaled to a width of 100 Hz."""
 WEAKEST_DB = -6
-"""A peak with a lower tone-to-noise ratio is taken for a ripple of the noise."""
+"""A peak with a lower tone-to-noise ratio is not listed as a tone, unless its band is prominent."""
 FLOOR_PER_HZ = 1e-5
 """A noise at -50 dB/Hz, far below hearing, so that rounding does not decide the ratios of a pure tone."""
 
@@ -24,62 +26,63 @@ def tones(pascals: ArrayLike, rate: float) -> pd.DataFrame:
     table = pd.DataFrame(np.vstack(found), columns=["hz", "tnr", "pr"])
     table.insert(0, "ear", np.repeat(range(len(found)), [len(rows) for rows in found]))
     decades_low = np.log10(np.maximum(1000 / table["hz"], 1))
-    return table.assign(prominent=(table["tnr"] >= 8 + 8.33 * decades_low) | (table["pr"] >= 9 + 10 * decades_low))
+    table["prominent"] = (table["tnr"] >= 8 + 8.33 * decades_low) | (table["pr"] >= 9 + 10 * decades_low)
+    return table[(table["tnr"] > WEAKEST_DB) | table["prominent"]].reset_index(drop=True)
 
 
 def tones_of(ear: np.ndarray, progress: Progress = quiet) -> np.ndarray:
-    """Rows of frequency, tone-to-noise ratio and prominence ratio, for the strongest tone of each critical band."""
+    """Rows of frequency, tone-to-noise ratio and prominence ratio, for the peak of each audible critical band.
+
+    A peak counts however weak it is: a narrow band of noise holds no tone, yet has a prominence ratio.
+    """
+    power, spacing = _spectrum(ear, progress)
+    totals = np.append(0, np.cumsum(power))
+
+    def band(low: np.ndarray, high: np.ndarray) -> np.ndarray:
+        """The power between frequencies, with parts of lines in proportion."""
+        below, above = np.interp(np.array([low, high]) / spacing + 0.5, np.arange(len(totals)), totals)
+        return above - below
+
+    inner = np.arange(int(np.ceil(LOWEST_HZ / spacing)), int(HIGHEST_HZ / spacing) + 1)
+    peaks = inner[(power[inner] > power[inner - 1]) & (power[inner] >= power[inner + 1])]
+    edges = _critical_band(peaks * spacing)
+    starts, stops = np.searchsorted(peaks, np.array(edges) / spacing)
+    audible = band(*edges) > 10 ** (threshold_db(to_bark(peaks * spacing)) / 10)
+    places = np.flatnonzero(_leading(power[peaks], starts, stops) & audible)
+    found = [_tone(power, int(peaks[place]), peaks[starts[place] : stops[place]], spacing) for place in places]
+    tone, tone_hz = np.reshape(found, (-1, 2)).T
+    hz = peaks[places] * spacing
+    low, high = _critical_band(hz)
+    lowest, highest = _outer_edges(hz)
+    middle, upper = band(low, high), band(high, highest)
+    lower = band(lowest, low) * np.where(hz <= TRUNCATED_HZ, 100 / (low - lowest), 1)
+    noise = np.maximum((middle - tone) * (high - low) / (high - low - tone_hz), FLOOR_PER_HZ * (high - low))
+    return np.column_stack([hz, 10 * np.log10(tone / noise), 10 * np.log10(2 * middle / (lower + upper))])
+
+
+def _spectrum(ear: np.ndarray, progress: Progress) -> tuple[np.ndarray, float]:
+    """The mean power of each line, relative to 0 dB, and the lines' spacing in Hz."""
     size = min(FRAME, fft.prev_fast_len(len(ear), real=True))
     window, spacing = hann(size), RATE / size
     power, count = np.zeros(size // 2 + 1), 0
     for block in frames(ear, size, progress):
         power += np.square(np.abs(fft.rfft(block * window)), dtype=float).sum(axis=0)
         count += len(block)
-    power *= 2 / (count * size * np.square(window).sum() * REFERENCE_PA**2)
-    audible = 10 ** (threshold_db(to_bark(np.arange(len(power)) * spacing)) / 10)
-    power += FLOOR_PER_HZ * spacing
-    totals = np.append(0, np.cumsum(power))
-
-    def band(low: float, high: float) -> float:
-        """The power between two frequencies, with parts of lines in proportion."""
-        return float(np.diff(np.interp(np.array([low, high]) / spacing + 0.5, np.arange(len(totals)), totals))[0])
-
-    found = []
-    for line, tone, tone_lines in _strongest_peaks(power, audible, spacing):
-        hz = line * spacing
-        low, high = map(float, _critical_band(hz))
-        noise = (band(low, high) - tone) * (high - low) / (high - low - tone_lines * spacing)
-        if tone > noise * 10 ** (WEAKEST_DB / 10) > 0:
-            lowest, highest = _outer_edges(hz)
-            lower = band(lowest, low) * (100 / (low - lowest) if hz <= 171.4 else 1)
-            found.append(
-                (hz, 10 * np.log10(tone / noise), 10 * np.log10(2 * band(low, high) / (lower + band(high, highest))))
-            )
-    return np.array(sorted(found)).reshape(-1, 3)
+    return power * 2 / (count * size * np.square(window).sum() * REFERENCE_PA**2) + FLOOR_PER_HZ * spacing, spacing
 
 
-def _strongest_peaks(power: np.ndarray, audible: np.ndarray, spacing: float) -> list[tuple[int, float, int]]:
-    """For each audible peak that leads its critical band: its line, and the power and lines of its tone."""
-    inner = np.arange(int(np.ceil(LOWEST_HZ / spacing)), int(HIGHEST_HZ / spacing) + 1)
-    lines = inner[(power[inner] > power[inner - 1]) & (power[inner] >= power[inner + 1])]
-    lines = lines[power[lines - 1] + power[lines] + power[lines + 1] > audible[lines]]
-    lows, highs = np.searchsorted(lines, np.array(_critical_band(lines * spacing)) / spacing)
-    peaks = []
-    for place in np.flatnonzero(_leading(power[lines], lows, highs)):
-        line = int(lines[place])
-        low, high = (round(edge / spacing) for edge in _critical_band(line * spacing))
-        floor, reach = 2 * np.median(power[low:high]), max(2, round(0.075 * (high - low)))
-        if power[line] > 2 * floor:
-            tone = _skirt(power, line, floor, reach)
-            # The second tone of the band adds to the first if it is too near to be heard apart.
-            others = [other for other in lines[lows[place] : highs[place]].tolist() if other not in tone]
-            second = max(others, key=power.__getitem__, default=line)
-            near_hz = 21 * 10 ** (1.2 * abs(np.log10(line * spacing / 212)) ** 1.8)
-            if power[second] > 4 * floor and abs(second - line) * spacing < near_hz:
-                tone |= _skirt(power, second, floor, reach)
-            inside = [index for index in tone if low < index < high]
-            peaks.append((line, float(power[inside].sum()), len(inside)))
-    return peaks
+def _tone(power: np.ndarray, line: int, peaks: np.ndarray, spacing: float) -> tuple[float, float]:
+    """The power and the width in Hz of the tone at ``line``, the highest of the ``peaks`` in its critical band."""
+    low, high = (round(edge / spacing) for edge in _critical_band(line * spacing))
+    floor, reach = 2 * np.median(power[low:high]), max(2, round(0.075 * (high - low)))
+    lines = _skirt(power, line, floor, reach)
+    # The second tone of the band adds to the first if it is too near to be heard apart.
+    second = max((other for other in peaks.tolist() if other not in lines), key=power.__getitem__, default=line)
+    near_hz = 21 * 10 ** (1.2 * abs(np.log10(line * spacing / 212)) ** 1.8)
+    if power[second] > 4 * floor and abs(second - line) * spacing < near_hz:
+        lines |= _skirt(power, second, floor, reach)
+    inside = [index for index in lines if low < index < high]
+    return float(power[inside].sum()), len(inside) * spacing
 
 
 def _leading(values: np.ndarray, lows: np.ndarray, highs: np.ndarray) -> np.ndarray:
@@ -106,8 +109,9 @@ def _critical_band(hz: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
     return low, low + width
 
 
-def _outer_edges(hz: float) -> tuple[float, float]:
+def _outer_edges(hz: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Where the critical bands either side end. The coefficients are as MoSQITo (Apache-2.0) lists them."""
-    if hz > 1600:
-        return 6.8 + 0.806 * hz - 8.2e-6 * hz**2, 3.3 + 1.215 * hz + 2.16e-5 * hz**2
-    return 20 if hz <= 171.4 else -149.5 + 1.001 * hz - 6.9e-5 * hz**2, 149.5 + 1.035 * hz + 7.7e-5 * hz**2
+    high = hz > 1600
+    lowest = np.where(high, 6.8 + 0.806 * hz - 8.2e-6 * hz**2, -149.5 + 1.001 * hz - 6.9e-5 * hz**2)
+    highest = np.where(high, 3.3 + 1.215 * hz + 2.16e-5 * hz**2, 149.5 + 1.035 * hz + 7.7e-5 * hz**2)
+    return np.where(hz <= TRUNCATED_HZ, 20, lowest), highest

@@ -6,12 +6,11 @@ Whatever changes the sounds or the way that they are measured goes through here,
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from numbers import Real
 from typing import Any
 
 from percepcore import config
 from percepcore.audio import measure, pool
-from percepcore.audio.calibration import LEVELS_DB, PASCALS_DB, Calibration
+from percepcore.audio.calibration import LEVELS_DB, PASCALS_DB, Calibration, calibrator_level, copies_of
 from percepcore.audio.catalogue import FAMILIES, METRICS, checked_families
 from percepcore.audio.files import check_size, natural_order
 from percepcore.audio.probe import Probe, probe
@@ -74,6 +73,13 @@ def calibration_of(choices: Measuring) -> Calibration | None:
 def choose(study: Study, **values: Any) -> Study:
     """Change some of ``Measuring``'s choices."""
     return _in_step(_pinned(study).choose(Measuring, **values))
+
+
+def take_calibrator(study: Study, recording: Sound) -> tuple[Study, list[str]]:
+    """The study with the level of the recording's tone, and without the recording among its sounds. Also notes."""
+    study = choose(study, calibrator_name=recording.name, recorded_db=calibrator_level(recording))
+    copies, notes = copies_of(recording, study.rated.sounds)
+    return remove_sounds(study, copies), notes
 
 
 def add_sounds(study: Study, sounds: Iterable[Sound]) -> Study:
@@ -171,13 +177,13 @@ def _inputs(sounds: tuple[Sound, ...], choices: Measuring) -> str:
 def _usable(choices: Measuring) -> Measuring:
     """A study's file may hold choices that mean nothing here. They count as not made."""
     low, high = LEVELS_DB
-    levels = {name: level for name, level in vars(choices).items() if name.endswith("_db")}
-    return replace(
-        choices,
-        field=choices.field if choices.field in FIELDS else "free",
-        families=tuple(name for name in FAMILIES if name in choices.families),
-        **{name: None for name, level in levels.items() if not (isinstance(level, Real) and low <= level <= high)},
-    )
+    unusable: dict[str, Any] = {
+        name: None
+        for name, level in vars(choices).items()
+        if name.endswith("_db") and not (isinstance(level, int | float) and low <= level <= high)
+    }
+    families = tuple(name for name in FAMILIES if name in choices.families)
+    return replace(choices, field=choices.field if choices.field in FIELDS else "free", families=families, **unusable)
 
 
 def _pinned(study: Study) -> Study:

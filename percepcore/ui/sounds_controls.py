@@ -1,16 +1,18 @@
 """The Sound metrics page's controls: which sounds there are, how they are calibrated, and what is measured."""
 
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from percepcore.audio.calibration import LEVELS_DB, PASCALS_DB, calibrator_level
+from percepcore.audio.calibration import LEVELS_DB
 from percepcore.audio.catalogue import FAMILIES
 from percepcore.audio.files import EXTENSIONS
 from percepcore.data import quote
 from percepcore.study import measuring
 from percepcore.study.measuring import Measuring
 from percepcore.ui import show, sound_upload, state
+from percepcore.ui.controls import Controls
 from percepcore.ui.uploader import uploader
 from percepcore.views import sounds as view
 
@@ -28,6 +30,9 @@ LEVELS = {
 }
 FIELDS = {"free": "Free field", "diffuse": "Diffuse field"}
 
+# The kept metrics go in the same step as the choice that outdates them.
+_controls = Controls(Measuring, measuring.choose)
+
 
 def add_sounds() -> None:
     def add(files: Any) -> tuple[str, ...]:
@@ -42,27 +47,27 @@ def add_sounds() -> None:
 
 def calibration(survey: view.Survey) -> None:
     choices = measuring.choices_of(state.study())
-    as_pascals = survey.dba(PASCALS_DB)
     captions = [
-        "Usual for measurement software's float WAVs."
-        + (f" That gives {view.span(as_pascals)}." if len(as_pascals) else ""),
+        view.as_pascals(survey),
         "From the recorder's settings, or its input range.",
         "A steady tone, recorded with the same gain.",
         "One gain sets their mean level. Every result is then marked.",
     ]
-    kind = st.radio(
+    kind = _controls.draw(
+        st.radio,
+        "calibration",
+        choices.calibration if choices.calibration in CALIBRATIONS else None,
         "How are the files calibrated?",
         list(CALIBRATIONS),
         index=None,
         format_func=CALIBRATIONS.__getitem__,
         captions=captions,
         help="Loudness depends on the true level. One calibration serves all the sounds, new ones included.",
-        **_bound("calibration", choices.calibration if choices.calibration in CALIBRATIONS else None),
     )
     if kind in LEVELS:
         field, label, example, help = LEVELS[kind]
-        bound = _bound(field, getattr(choices, field))
-        st.number_input(label, *LEVELS_DB, None, 1.0, "%g", placeholder=f"For example {example}", help=help, **bound)
+        look = {"value": None, "step": 1.0, "format": "%g", "placeholder": f"For example {example}", "help": help}
+        _controls.draw(partial(st.number_input, **look), field, getattr(choices, field), label, *LEVELS_DB)
     if kind == "calibrator":
         _calibrator(choices)
 
@@ -70,20 +75,24 @@ def calibration(survey: view.Survey) -> None:
 def more_options() -> None:
     study = state.study()
     choices = measuring.choices_of(study)
-    st.pills(
+    _controls.draw(
+        st.pills,
+        "families",
+        list(choices.families),
         "Families of metrics",
         list(FAMILIES),
         selection_mode="multi",
         format_func=FAMILIES.__getitem__,
         help="Only the families that are switched on reach the other pages.",
-        **_bound("families", list(choices.families)),
     )
-    st.selectbox(
+    _controls.draw(
+        st.selectbox,
+        "field",
+        choices.field,
         "Sound field",
         list(FIELDS),
         format_func=FIELDS.__getitem__,
         help="For loudness and sharpness. Free: sound from the front. Diffuse: from all sides, as in a cabin.",
-        **_bound("field", choices.field),
     )
     with st.container(horizontal=True, vertical_alignment="bottom"):
         names = [sound.name for sound in study.rated.sounds]
@@ -94,22 +103,12 @@ def more_options() -> None:
 
 
 def _calibrator(choices: Measuring) -> None:
-    def take(file: Any) -> tuple[str, ...]:
+    def take(file: Any) -> list[str]:
         (sound,), _ = sound_upload.sounds_from([file])
-        recorded_db = calibrator_level(sound)
-        state.update(measuring.choose(state.study(), calibrator_name=sound.name, recorded_db=recorded_db))
-        return ()
+        study, notes = measuring.take_calibrator(state.study(), sound)
+        state.update(study)
+        return notes
 
     uploader("Calibrator recording", take, help="Only the level of its tone is kept.", type=EXTENSIONS)
     if choices.recorded_db is not None:
         show.caption(f"The tone in {quote(choices.calibrator_name)} is at {choices.recorded_db:.2f} dBFS.")
-
-
-def _bound(field: str, value: Any) -> dict[str, Any]:
-    """Not ``Controls``: the kept metrics must go in the same step as the choice that outdates them."""
-    key = f"{Measuring.KEY}.{field}"
-    st.session_state[key] = value
-    return {
-        "key": key,
-        "on_change": lambda: state.update(measuring.choose(state.study(), **{field: st.session_state[key]})),
-    }

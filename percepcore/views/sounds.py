@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from percepcore.audio.calibration import PASCALS_DB
 from percepcore.audio.catalogue import FAMILIES, METRICS, metrics_in
 from percepcore.audio.measure import Curves
 from percepcore.audio.pool import marked_table, remarks
@@ -18,6 +19,7 @@ from percepcore.figures import sounds as figures
 from percepcore.figures.style import COLOURS
 from percepcore.study import measuring
 from percepcore.study.cache import remember
+from percepcore.study.reading import source_of_test
 from percepcore.study.study import Lacking, Settings, Study
 from percepcore.views.blocks import Chart, Section, Table
 from percepcore.views.titles import TITLES
@@ -56,9 +58,19 @@ def survey_of(study: Study, progress: Progress = quiet) -> Survey:
     return Survey(tuple(probe.at(full_scale_db) for probe in probes), full_scale_db)
 
 
-def span(dba: pd.Series) -> str:
+def _span(dba: pd.Series) -> str:
     low, high = f"{dba.min():.0f}", f"{dba.max():.0f}"
     return f"{low} dB(A)" if low == high else f"{low} to {high} dB(A)"
+
+
+def as_pascals(survey: Survey) -> str:
+    """What the files themselves say for or against holding pascals."""
+    floating = [probe.floating for probe in survey.probes if probe.seconds > 0]
+    if not floating:
+        return "Usual for measurement software's floating-point files."
+    if not all(floating):
+        return "Unlikely: that needs floating-point files."
+    return f"Likely if {_span(survey.dba(PASCALS_DB))} is what the listeners heard."
 
 
 def answer(study: Study, survey: Survey) -> str:
@@ -71,10 +83,10 @@ def answer(study: Study, survey: Survey) -> str:
     if survey.full_scale_db is None:
         return f"{loaded}. Say how the files are calibrated, and they will be measured."
     if metrics is None:
-        return f"{loaded}, at {span(survey.dba(survey.full_scale_db))}, but not measured yet."
+        return f"{loaded}, at {_span(survey.dba(survey.full_scale_db))}, but not measured yet."
     table = metrics.table
     done = count(len(table), "sound") if len(table) == len(sounds) else f"{len(table):,} of {len(sounds):,} sounds"
-    levels = span(survey.dba(survey.full_scale_db)[table.index])
+    levels = _span(survey.dba(survey.full_scale_db)[table.index])
     marked = " (not calibrated)" if "caveat" in metrics.audio else ""
     sentence = f"{count(table.shape[1], 'metric is', 'metrics are')} ready for {done}, at {levels}{marked}."
     if "Loudness" not in table or table["Loudness"].nunique() < 2:
@@ -84,6 +96,13 @@ def answer(study: Study, survey: Survey) -> str:
         f"{sentence} {quote(sone.idxmax())} is the loudest, at {sone.max():.3g} sone, "
         f"and {quote(sone.idxmin())} the quietest, at {sone.min():.3g} sone."
     )
+
+
+def next_step(study: Study) -> tuple[str, str]:
+    """A page, and the words of the link to it."""
+    if source_of_test(study) is None:
+        return "upload", "Next: add the listening test's results"
+    return "model", "Next: build a model from these metrics"
 
 
 def notes(study: Study, survey: Survey) -> list[str]:
@@ -116,13 +135,14 @@ def files_table(survey: Survey) -> Table:
             probe.seconds,
             probe.rate or np.nan,
             probe.channels or np.nan,
-            f"Left out. {probe.problem}" if probe.problem else " ".join(probe.remarks),
+            f"Left out. {probe.problem}" if probe.problem else " ".join(probe.remarks) or None,
         )
         for probe in survey.probes
     }
     columns = ["Level (dB(A))", "Unweighted (dB)", "Length (s)", "Sample rate (Hz)", "Channels", "Remark"]
     frame = pd.DataFrame.from_dict(rows, orient="index", columns=columns).rename_axis("Sound")
-    return Table("Sound files", frame.dropna(axis="columns", how="all"), most_rows=measuring.MAX_SOUNDS)
+    frame = frame.dropna(axis="columns", how="all").fillna({"Remark": ""})
+    return Table("Sound files", frame, most_rows=measuring.MAX_SOUNDS)
 
 
 def metrics_table(metrics: Metrics) -> Table:

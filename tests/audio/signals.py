@@ -2,11 +2,13 @@
 
 import io
 import zipfile
+from itertools import product
 
 import numpy as np
 import soundfile
 
 from percepcore.audio import Sound, audio_metrics
+from percepcore.audio.tonality import tones_of
 
 RATE = 48_000
 
@@ -46,6 +48,16 @@ def fluctuating(kind, db, hz, seconds=4.0):
 def ratio_in_white_noise(hz, tone_db, noise_db):
     critical_band = 25 + 75 * (1 + 1.4 * (hz / 1000) ** 2) ** 0.69
     return tone_db - noise_db - 10 * np.log10(critical_band / (RATE / 2))
+
+
+def prominence_differences(pascals, mosqito_ratios):
+    """Ours less MoSQITo's, at the peaks that both pick.
+
+    From 250 Hz up: MoSQITo's spectrum starts at 89 Hz, which cuts into the band below a lower peak.
+    """
+    _, ratios, _, peaks = mosqito_ratios(pascals, RATE, False)
+    pairs = product(tones_of(pascals.astype(np.float32)), zip(peaks, ratios, strict=True))
+    return [ours - theirs for (hz, _, ours), (peak, theirs) in pairs if peak > 250 and abs(hz - peak) < 3]
 
 
 def sound(samples, name="x", rate=RATE, subtype="FLOAT", format="WAV"):

@@ -1,17 +1,16 @@
-"""Folders, ZIPs, formats, names, and the command line."""
+"""Folders, ZIPs, formats, names and playback."""
 
 import io
 
 import numpy as np
-import pandas as pd
 import pytest
 import soundfile
 
-from percepcore import DataError, cli_metrics
+from percepcore import DataError
 from percepcore.audio import audio_metrics
 from percepcore.audio.files import gather, unpack
 from percepcore.audio.playback import playable
-from tests.audio.signals import measured, sound, tone, zipped
+from tests.audio.signals import sound, tone, zipped
 
 WAV = sound(tone()).data
 
@@ -53,7 +52,7 @@ def test_a_zip_gives_its_sounds_in_natural_order():
         ([("a.zip", zipped({"notes.txt": b""}))], "No sound file was found, only 1 file"),
         ([("a.zip", zipped({"big.wav": bytes(1_100_000)}))], "once unpacked"),
         ([(f"{name}.zip", zipped({f"{name}.wav": bytes(600_000)})) for name in "ab"], "MB of sounds"),
-        ([("a.zip", zipped({"old/x.wav": WAV, "new/x.wav": WAV}))], "“new/x.wav” and “old/x.wav” would both be"),
+        ([("a.zip", zipped({"set/x.wav": WAV, "set/x.flac": WAV}))], "“set/x.flac” and “set/x.wav” would both be"),
         ([("x.wav", WAV), ("X.flac", WAV)], "would both be"),
     ],
 )
@@ -61,6 +60,22 @@ def test_bad_uploads_are_refused(monkeypatch, files, cause):
     monkeypatch.setenv("PERCEPCORE_STUDY_MB", "1")
     with pytest.raises(DataError, match=cause):
         unpack(files)
+
+
+def test_names_that_repeat_between_folders_keep_their_folders(tmp_path):
+    members = dict.fromkeys(["set/new/1.wav", "set/new/2.wav", "set/old/1.wav", "set/anchor.wav"], WAV)
+    for member in members:
+        (tmp_path / member).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / member).write_bytes(WAV)
+    for found in (unpack([("a.zip", zipped(members))]), gather(tmp_path)):
+        assert names(found) == ["anchor", "new/1", "new/2", "old/1"]
+        assert "named with theirs, as “new/1”" in found[1][0]
+
+
+def test_a_file_without_a_header_is_named_and_the_others_go_on(tmp_path):
+    (tmp_path / "a.raw").write_bytes(bytes(99_999))
+    metrics = audio_metrics([tmp_path / "a.raw", sound(tone())], pascals=True, families=["levels"])
+    assert len(metrics.table) == 1 and metrics.notes[0].startswith("Left out: “a”. It is corrupt, or in a format")
 
 
 def test_paths_folders_and_open_files(tmp_path):
@@ -76,35 +91,7 @@ def test_paths_folders_and_open_files(tmp_path):
 
 def test_playback_keeps_relative_levels_and_does_not_clip():
     loud, soft = tone(db=110, rate=44_100), tone(db=90, rate=44_100)
-    played = [playable(sound(each, rate=44_100, format="AIFF"), loud.max()) for each in (loud, soft)]
+    played = [playable(sound(each, rate=44_100, format="AIFF"), loud.max(), "tag") for each in (loud, soft)]
     assert [np.abs(soundfile.read(io.BytesIO(each))[0]).max() for each in played] == pytest.approx(
         [0.9, 0.09], rel=0.01
     )
-
-
-def test_the_command_writes_the_table_and_names_bad_files(tmp_path, capsys):
-    (tmp_path / "a.wav").write_bytes(WAV)
-    (tmp_path / "b.wav").write_bytes(b"broken")
-    output = tmp_path / "metrics.csv"
-    assert cli_metrics.main([str(tmp_path), "-o", str(output), "--pascals"]) == 0
-    assert pd.read_csv(output, index_col="stimulus").loc["a"].to_dict() == pytest.approx(measured(tone()).to_dict())
-    printed = capsys.readouterr()
-    assert "Wrote 150 metrics of 1 sound" in printed.out
-    assert "100%" in printed.err and "Left out: “b”. It is corrupt" in printed.err
-
-
-def test_the_command_marks_an_uncalibrated_table(tmp_path, capsys):
-    (tmp_path / "a.wav").write_bytes(WAV)
-    output = tmp_path / "metrics.csv"
-    assert cli_metrics.main([str(tmp_path), "-o", str(output), "--mean-level-dba", "70", "--families", "levels"]) == 0
-    row = pd.read_csv(output).iloc[0]
-    assert row["A-weighted level"] == pytest.approx(70) and row["Calibration"] == "not calibrated"
-    assert "--full-scale-db 100.969" in capsys.readouterr().err
-
-
-def test_the_command_fails_plainly(tmp_path, capsys):
-    assert cli_metrics.main([str(tmp_path), "-o", str(tmp_path / "m.csv")]) == 1
-    assert "No sound file was found" in capsys.readouterr().err
-    with pytest.raises(SystemExit):
-        cli_metrics.main([str(tmp_path), "-o", str(tmp_path / "absent" / "m.csv")])
-    assert list(tmp_path.iterdir()) == []

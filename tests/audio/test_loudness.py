@@ -7,7 +7,15 @@ import soundfile
 from scipy.signal import resample_poly, sosfilt
 
 from percepcore import DataError
-from percepcore.audio import filterbank, hearing, iso532, loudness, loudness_over_time, signals
+from percepcore.audio import (
+    filterbank,
+    hearing,
+    iso532,
+    loudness,
+    loudness_over_time,
+    signals,
+    specific_loudness_over_time,
+)
 from tests.audio.signals import RATE, measured, noise, times, tone
 
 
@@ -50,14 +58,14 @@ def test_time_varying_iso_signals(iso, number):
     assert trace.to_numpy() == pytest.approx(expected["N"].to_numpy(), abs=0.02)
     assert trace.index.to_numpy() == pytest.approx(expected["time_s"].to_numpy())
     if "Ns" in expected:
-        patterns = []
-        hearing.hear(pascals, case["field"], watch=patterns.append)
-        assert_in_envelope(np.vstack(patterns)[:, round(case["specific_bark"] * 10) - 1], expected, "Ns")
+        patterns = specific_loudness_over_time(pascals, RATE, case["field"])
+        assert_in_envelope(patterns[case["specific_bark"]].to_numpy(), expected, "Ns")
 
 
-def test_n5_and_maximum_in_the_pool(iso):
-    expected = pd.read_csv(iso / "expected" / "time_varying.csv", index_col="signal").loc[18]
-    row = measured(iso_signal(iso, 18), ["loudness"])
+@pytest.mark.parametrize("number", [10, 13, 18, 22])
+def test_n5_and_maximum_in_the_pool(iso, number):
+    expected = pd.read_csv(iso / "expected" / "time_varying.csv", index_col="signal").loc[number]
+    row = measured(iso_signal(iso, number), ["loudness"])
     assert row["Loudness N5"] == pytest.approx(expected["N5_from_trace_sone"], rel=0.002)
     assert row["Loudness maximum"] == pytest.approx(expected["Nmax_sone"], rel=0.002)
 
@@ -106,10 +114,18 @@ def test_rate_and_sample_format_do_not_matter(rate, subtype, format):
 
 @pytest.mark.parametrize(("rate", "up", "down"), [(44_100, 160, 147), (96_000, 1, 2), (8_000, 6, 1)])
 def test_resampling_in_blocks_equals_resampling_the_whole(rate, up, down):
-    samples = np.random.default_rng(0).normal(size=(20_011, 2)).astype(np.float32)
-    blocks = np.split(samples, [5, 3000, 3001, 11_000])
-    expected = resample_poly(samples.T, up, down, axis=1, window=signals._low_pass(up, down))
+    samples = np.random.default_rng(0).normal(size=(2, 20_011)).astype(np.float32)
+    blocks = np.split(samples, [5, 3000, 3001, 11_000], axis=1)
+    expected = resample_poly(samples, up, down, axis=1, window=signals._low_pass(up, down))
     np.testing.assert_allclose(signals.resampled(blocks, samples.shape, rate), expected, atol=1e-5)
+
+
+@pytest.mark.parametrize("rate", [44_100, RATE])
+def test_a_files_constant_offset_changes_no_metric(rate):
+    pascals = noise(40)
+    assert measured(pascals + 0.1, rate=rate).tolist() == pytest.approx(
+        measured(pascals, rate=rate).tolist(), rel=1e-3, abs=1e-3
+    )
 
 
 def test_ears_are_heard_alone_so_opposite_phases_do_not_cancel():

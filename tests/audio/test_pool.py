@@ -57,6 +57,20 @@ def test_each_calibration():
     }
 
 
+def test_only_the_calibrator_recording_itself_is_left_out():
+    calibrator = sine(-6, "1")
+    metrics = audio_metrics([sine(-20, "2"), calibrator], calibrator=calibrator, **LEVELS)
+    assert metrics.notes == ("Left out: “1”. It is the calibrator recording.",)
+    assert dba(audio_metrics(sine(-20, "1"), calibrator=calibrator, **LEVELS)) == {"1": 80}
+
+
+@pytest.mark.parametrize("rate", [44_100, RATE, 96_000])
+@pytest.mark.parametrize("subtype", ["PCM_16", "FLOAT"])
+def test_clipping_is_noticed_at_any_rate(rate, subtype):
+    clipped = sound(np.clip(tone(200, 90, rate=rate) + 0.2, -1, 1), rate=rate, subtype=subtype)
+    assert audio_metrics(clipped, pascals=True, **LEVELS).notes == ("“x”. It seems to be clipped.",)
+
+
 def test_only_uncalibrated_results_are_marked():
     assert "caveat" not in audio_metrics(sine(-20), 100.0, **LEVELS).audio
     for metrics in (audio_metrics(sine(-20), **LEVELS), audio_metrics(sine(-20), mean_level_dba=80, **LEVELS)):
@@ -94,6 +108,8 @@ def test_pascals_may_exceed_one():
         ({"families": []}, "switched off"),
         ({"field": "room"}, "no sound field"),
         ({"jobs": 0}, "jobs"),
+        ({"like": Metrics(pd.DataFrame()), "field": "diffuse"}, "brings its own"),
+        ({"calibrator": [sine(-6, "a"), sine(-6, "b")]}, "2 calibrator recordings"),
         ({"like": Metrics(pd.DataFrame())}, "not computed from sounds"),
         ({"full_scale_db": 150}, "No sound could be measured.*too loud"),
     ],
@@ -108,7 +124,7 @@ def test_bad_files_are_named_with_their_cause_and_the_others_go_on(monkeypatch):
     flac = sound(noise(), subtype="PCM_16", format="FLAC").data
     bad = {
         "is silent": sound(np.zeros(RATE), "zeros"),
-        "silent": sound(np.full(RATE, 0.25), "offset"),
+        "silent": sound(np.full(RATE, 0.25), "offset", rate=44_100),
         "corrupt, or": Sound("text", b"not audio"),
         "It is corrupt": Sound("half", flac[: len(flac) // 2]),
         "not numbers": sound(np.append(tone(), np.inf), "infinite"),
@@ -218,16 +234,27 @@ def test_a_long_file_checks_in_often():
     assert shares == sorted(shares) and np.diff([0, *shares, 1]).max() < 0.08
 
 
+def local_cluster(workers):
+    local = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
+    cluster = pytest.importorskip("distributed").LocalCluster
+    return cluster(n_workers=workers, threads_per_worker=2, processes=False, protocol="tcp", **local)
+
+
+@pytest.mark.filterwarnings("error:Sending large graph")
 def test_a_dask_cluster_gives_the_same_table(tmp_path):
-    distributed = pytest.importorskip("distributed")
     for number in range(3):
         (tmp_path / f"{number}.wav").write_bytes(sound(noise(50 + number)).data)
+    (tmp_path / "large.wav").write_bytes(bytes(11_000_000))
     expected = audio_metrics(tmp_path, mean_level_dba=60)
-    local = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
-    with distributed.LocalCluster(
-        n_workers=1, threads_per_worker=2, processes=False, protocol="tcp", **local
-    ) as cluster:
+    with local_cluster(workers=1) as cluster:
         found = audio_metrics(tmp_path, mean_level_dba=60, scheduler=cluster.scheduler_address)
-        assert cluster.workers[0].state.executed_count == 6
+        assert cluster.workers[0].state.executed_count == 8
     pd.testing.assert_frame_equal(found.table, expected.table)
+    assert found.notes == expected.notes
     assert measure_sounds([sound(noise(50), "0")], found.audio).table.equals(found.table.iloc[:1])
+
+
+def test_a_dask_cluster_without_workers_is_refused(monkeypatch):
+    monkeypatch.setattr("percepcore.audio.spread.CLUSTER_WAIT_SECONDS", 2)
+    with local_cluster(workers=0) as cluster, pytest.raises(DataError, match="has no worker"):
+        audio_metrics(sine(-20), scheduler=cluster.scheduler_address)

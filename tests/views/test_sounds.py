@@ -3,12 +3,14 @@ import pandas as pd
 import pytest
 
 from percepcore.audio import Sound, measure
+from percepcore.examples import jury_example
 from percepcore.examples.sounds import rated_sounds
 from percepcore.figures import sounds as figures
 from percepcore.study import archive, cache, measuring
 from percepcore.study.study import Lacking, Material, Study
+from percepcore.ui import player
 from percepcore.views import sounds as view
-from tests.audio.signals import sound, tone, zipped
+from tests.audio.signals import RATE, sound, tone, zipped
 from tests.pages import open_page, study_in, texts
 
 SOUNDS = [sound(tone(db=40), "soft"), sound(tone(db=60), "<b>loud</b>")]
@@ -59,11 +61,32 @@ def test_a_level_must_be_typed_and_the_old_metrics_go_at_once():
 
 
 def test_a_calibrator_recording():
-    app = open_page("sounds", loaded(calibration="calibrator", calibrator_db=94.0))
+    recording = sound(tone(db=84), "cal")
+    app = open_page("sounds", loaded(recording, calibration="calibrator", calibrator_db=94.0))
     upload(app, "Calibrator recording", ("cal.wav", b"broken"))
     assert "“cal” cannot serve" in texts(app, "problem")[0]
-    upload(app, "Calibrator recording", ("cal.wav", sound(tone(db=84)).data))
+    upload(app, "Calibrator recording", ("cal.wav", recording.data))
+    assert "It is the calibrator recording" in texts(app, "notes")[-1]
     assert levels(app) == {"<b>loud</b>": 70, "soft": 50} and texts(app, "problem") == []
+
+
+def test_the_address_of_a_played_sound_cannot_be_derived_from_it_and_is_its_own(monkeypatch):
+    """Streamlit hashes only the start, middle and end of a long file, where these two are alike."""
+    silence = np.zeros(4 * RATE)
+    twins = [sound(np.concatenate([silence, tone(hz), silence, silence, silence]), str(hz)) for hz in (500, 1000)]
+    study = measuring.choose(measuring.add_sounds(Study(), twins), calibration="pascals", families=("levels",))
+    addresses = set()
+    for key in (b"one server", b"another"):
+        monkeypatch.setattr(player, "_KEY", key)
+        cache.forget_all()
+        addresses |= {audio.proto.url for audio in open_page("sounds", study).get("audio")}
+    assert len(addresses) == 4
+
+
+def test_the_page_says_whether_the_files_may_hold_pascals_and_what_comes_next():
+    assert view.as_pascals(view.survey_of(loaded())).startswith("Likely if 40 to 60 dB(A)")
+    assert view.as_pascals(view.survey_of(example())).startswith("Unlikely")
+    assert [view.next_step(study)[0] for study in (loaded(), jury_example())] == ["upload", "model"]
 
 
 def test_a_bad_upload_loses_nothing():
@@ -107,7 +130,7 @@ def test_awkward_studies(study, answer):
 
 
 @pytest.mark.parametrize(
-    ("tab", "shape"), [("Metrics", (16, 150)), ("Files", (16, 6)), ("What the metrics mean", (150, 3))]
+    ("tab", "shape"), [("Metrics", (16, 150)), ("Files", (16, 5)), ("What the metrics mean", (150, 3))]
 )
 def test_each_tab(tab, shape):
     app = open_page("sounds", example())
