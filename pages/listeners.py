@@ -31,8 +31,7 @@ def options(test: Test) -> None:
             scoring.choice("pool_by", "Pool stimuli by", pools, "One score for each value, such as each condition.")
         if not has_listeners(test):
             return
-        effect = "Their answers are left out of the scores on every page. Remove a name to count it again."
-        scoring.several("excluded", "Excluded listeners", test.listeners.tolist(), effect, placeholder="Nobody")
+        exclusions.picker(test)
     with st.expander("More options"), st.container(horizontal=True, vertical_alignment="bottom"):
         if isinstance(test, Ratings):
             scoring.toggle("remove_offsets", "Remove listeners' offsets", "Evens out strict and generous listeners.")

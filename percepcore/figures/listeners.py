@@ -42,12 +42,12 @@ def differences_chart(alike: pd.DataFrame) -> go.Figure:
 def _heat_map(trace: dict[str, Any], names: pd.Index, across: str, down: str) -> go.Figure:
     labels, named = style.texts(names), len(names) <= 40
     common = {"type": "heatmap", "x": labels, "y": labels, "zmin": 0, "zmax": 1, "hoverongaps": False}
-    ticks = {"showgrid": False, "showticklabels": named, "dtick": 1 if named else len(names)}
+    ticks = {"showgrid": False, "showticklabels": named}
     order = "" if named else ", highest score first"
     return style.figure(
         [{**common, "xgap": int(named), "ygap": int(named), **trace}],
         style.names_axis(across + order, names, **ticks),
-        style.names_axis(down, names, autorange="reversed", **ticks),
+        style.names_axis(down, names, autorange="reversed", dtick=1 if named else len(names), **ticks),
         min(760, 220 + 24 * len(names)),
     )
 

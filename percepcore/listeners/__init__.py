@@ -8,6 +8,7 @@ from percepcore.listeners.merit import Merits
 from percepcore.listeners.scoring import score
 from percepcore.listeners.screening import Screening, screen_listeners
 from percepcore.listeners.tally import probability_matrix
+from percepcore.listeners.warming import warm_up
 
 __all__ = [
     "Clusters",
@@ -23,4 +24,5 @@ __all__ = [
     "score",
     "screen_listeners",
     "stimulus_effect",
+    "warm_up",
 ]

@@ -23,6 +23,16 @@ def among(names: pd.Index, chosen: Iterable[str]) -> np.ndarray:
     return np.array([name in wanted for name in names.tolist()], dtype=bool)
 
 
+def check_test(test: object) -> None:
+    if not isinstance(test, Test):
+        raise DataError(f"Expected a test, not a {type(test).__name__}. Read it with read_test first.")
+
+
+def check_at_least(name: str, value: int, least: int) -> None:
+    if value < least:
+        raise DataError(f"The {name} must be at least {least}, not {value}.")
+
+
 def has_listeners(test: Test | None) -> TypeGuard[Answers]:
     """Whether it is known who gave each answer."""
     return isinstance(test, Ratings | Pairs) and not test.anonymous
@@ -30,6 +40,7 @@ def has_listeners(test: Test | None) -> TypeGuard[Answers]:
 
 def named(test: Test, job: str) -> Answers:
     """The usable answers of a test whose listeners are known. ``job`` is a verb: "screened"."""
+    check_test(test)
     if not has_listeners(test):
         raise DataError(
             f"Listeners cannot be {job}, because this test does not say who gave each answer. "
@@ -101,7 +112,7 @@ def _stimulus_columns(test: Answers) -> list[str]:
 def _keep(test: A, rows: np.ndarray, notes: list[str]) -> A:
     if not rows.any():
         raise DataError("No answer is left to score. A test needs ratings, or choices between different stimuli.")
-    changed = {}
+    changed: dict[str, pd.Categorical] = {}
     for columns, names in ((["listener"], test.listeners), (_stimulus_columns(test), test.stimuli)):
         used = np.zeros(len(names), dtype=bool)
         for column in columns:

@@ -46,6 +46,12 @@ def compact(matrix: csr_array) -> csr_array | np.ndarray:
     return matrix.toarray() if 8 * matrix.nnz >= matrix.shape[0] * matrix.shape[1] else matrix
 
 
+def cross_products(matrix: csr_array) -> np.ndarray:
+    """``matrix.T @ matrix``, dense."""
+    products = (table := compact(matrix)).T @ table
+    return products if isinstance(products, np.ndarray) else products.toarray()
+
+
 class Groups:
     """Sums and moments of values that each belong to one of ``size`` groups."""
 

@@ -6,7 +6,7 @@ from scipy.special import stdtr
 
 from percepcore.data import DataError, Ratings, Scores
 from percepcore.data.limits import check_limit
-from percepcore.listeners.cells import compact, ratio
+from percepcore.listeners.cells import cross_products, ratio
 from percepcore.listeners.errors import can_resample, rated_cells
 
 MAX_PAIRWISE = 1_000
@@ -55,5 +55,5 @@ def _covariance(scores: Scores, se: np.ndarray) -> np.ndarray:
     if scores.settings["method"] == "median":
         # A median feels only which side of it a rating is on.
         gaps = cells.by_stimulus.centred(np.sign(cells.value - scores.table["score"].to_numpy()[cells.stimulus]))
-    unit = compact(cells.matrix(gaps * ratio(se, np.sqrt(cells.by_stimulus.sum(gaps**2)), 0.0)[cells.stimulus]))
-    return unit.T @ unit
+    scale = ratio(se, np.sqrt(cells.by_stimulus.sum(gaps**2)), 0.0)
+    return cross_products(cells.matrix(gaps * scale[cells.stimulus]))

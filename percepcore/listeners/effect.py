@@ -9,7 +9,7 @@ from numba import njit
 from scipy.special import chdtrc, fdtrc
 
 from percepcore.data import DataError, Pairs, Progress, Ratings, Summary, Test, quiet
-from percepcore.listeners.answers import Answers, codes, usable
+from percepcore.listeners.answers import Answers, check_at_least, check_test, codes, usable
 from percepcore.listeners.cells import Cells, Groups, cells_of
 from percepcore.listeners.means import score_summary
 from percepcore.listeners.tally import tally_of
@@ -43,24 +43,26 @@ class Effect:
 
 def stimulus_effect(test: Test, draws: int = 1999, seed: int = 0, *, progress: Progress = quiet) -> Effect:
     """Give it all listeners: once those who agree are picked out, even coin flips differ."""
-    if draws < 1:
-        raise DataError(f"The test needs at least 1 draw, not {draws}.")
+    check_test(test)
+    check_at_least("number of draws", draws, 1)
+    check_at_least("seed", seed, 0)
     test = test if isinstance(test, Summary) else usable(test)
     if len(test.stimuli) < 2:
         raise DataError("There is only one stimulus, so there is nothing to tell apart.")
     anova, kind = one_way_anova(test), _kind(test)
     if kind in ("shuffle", "reverse") and not isinstance(test, Summary):
         cells = cells_of(test)
-        draws = min(draws, max(MOST_SHUFFLED // len(cells.value), FEWEST_DRAWS))
-        p_value = _by_chance(cells, isinstance(test, Pairs), kind == "reverse", draws, seed, progress)
-        return Effect(p_value, anova, {"test": kind, "draws": draws, "seed": seed}, ())
+        made = min(draws, max(MOST_SHUFFLED // len(cells.value), FEWEST_DRAWS))
+        p_value = _by_chance(cells, isinstance(test, Pairs), kind == "reverse", made, seed, progress)
+        note = f"With so many answers the verdict makes {made:,} draws, so p cannot fall below {1 / (made + 1):.2g}."
+        return Effect(p_value, anova, {"test": kind, "draws": made, "seed": seed}, (note,) if made < draws else ())
     p_value = _on_counts(test) if isinstance(test, Pairs) else float(anova.loc["between", "p_value"])
     if np.isnan(p_value):
         raise DataError(
             "Whether the stimuli differ cannot be tested: nothing shows how much answers vary. It takes several "
             "ratings of a stimulus, or a summary with a spread and the number of listeners."
         )
-    note = f"Listeners cannot be compared with each other here, so the verdict comes from {TESTS[kind]}."
+    note = f"Whether the stimuli differ is tested by {TESTS[kind]}, which takes every answer as independent."
     return Effect(p_value, anova, {"test": kind, "draws": 0, "seed": seed}, (note,))
 
 
@@ -121,7 +123,7 @@ def _by_chance(cells: Cells, pairs: bool, reverse: bool, draws: int, seed: int, 
             sums = rng.choice([-1.0, 1.0], (rows, cells.shape[0])) @ cells.matrix(values)
         else:
             sums = _shuffled_sums(cells.starts, cells.stimulus, values, rng.random((rows, len(values))), cells.shape[1])
-        wider += np.count_nonzero(sums**2 @ (1 / cells.by_stimulus.n) >= found * (1 - 1e-9))
+        wider += int(np.sum(sums**2 @ (1 / cells.by_stimulus.n) >= found * (1 - 1e-9)))
     return float((wider + 1) / (draws + 1))
 
 

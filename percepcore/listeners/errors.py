@@ -5,7 +5,7 @@ import pandas as pd
 from numba import njit
 
 from percepcore.data import DataError, Pairs, Ratings, Scores
-from percepcore.listeners.answers import has_listeners
+from percepcore.listeners.answers import check_at_least, has_listeners
 from percepcore.listeners.bootstrap import over_juries
 from percepcore.listeners.cells import Cells, cells_of, ratio
 from percepcore.listeners.means import in_order, score_ratings
@@ -24,6 +24,7 @@ def resample_scores(scores: Scores, draws: int, rng: np.random.Generator) -> np.
 
     A stimulus that nobody in a jury judged keeps its score. Calls in blocks give the same rows as one call.
     """
+    check_at_least("number of draws", draws, 1)
     test, values = scores.test, scores.table["score"].to_numpy()
     if not has_listeners(test) or not can_resample(scores):
         raise DataError("Resampling listeners needs the raw answers of two or more named listeners.")

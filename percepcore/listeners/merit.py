@@ -9,7 +9,7 @@ from scipy.special import chdtrc, rel_entr
 
 from percepcore.data import DataError, Pairs, Scores, count, listing
 from percepcore.listeners.bootstrap import over_juries
-from percepcore.listeners.cells import cells_of, compact
+from percepcore.listeners.cells import cells_of, cross_products
 from percepcore.listeners.means import COLUMNS, t95
 from percepcore.listeners.scales import LIKELIHOOD, SCALES, fit, refit, shares
 from percepcore.listeners.tally import Tally, tally_of
@@ -119,9 +119,13 @@ def _linearised(tally: Tally, method: str, values: np.ndarray, prior: bool, by_l
             return spread
         return spread @ tally.laplacian(effect**2 * total * chance * (1 - chance)) @ spread
     expected = chance if method == LIKELIHOOD else tally.wins / tally.total
-    pulls = tally.matrix((tally.own_wins - tally.own_total * expected[tally.pair]) * effect[tally.pair]) @ tally.signs
-    pulls, listeners = compact(pulls), tally.by_listener.size
-    return spread @ ((pulls.T @ pulls) @ spread) * listeners / (listeners - 1)
+    pulls = (tally.own_wins - tally.own_total * expected[tally.pair]) * effect[tally.pair]
+    if method != LIKELIHOOD:
+        # A pair's only listener cannot differ from its share, so the pair's misfit stands in.
+        misfit = SCALES[method].gap(chance) - tally.signs @ values
+        pulls += np.where(np.bincount(tally.pair) == 1, misfit, 0.0)[tally.pair]
+    listeners = tally.by_listener.size
+    return spread @ cross_products(tally.matrix(pulls) @ tally.signs) @ spread * listeners / (listeners - 1)
 
 
 def _wider(first: np.ndarray, second: np.ndarray) -> np.ndarray:

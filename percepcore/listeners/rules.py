@@ -78,7 +78,8 @@ def guessing(triads: pd.DataFrame, agreement: np.ndarray, stimuli: np.ndarray) -
     return _flag(
         judged & (share > bar) & ~consistent & ~agrees,
         lambda who: (
-            f"May have guessed: {circles[who]:,} circular triads, where coin flips give about {triples[who] / 4:,.0f}"
+            f"May have guessed: {circles[who]:,} circular triads, where a typical listener has "
+            f"{usual * triples[who]:,.0f} and coin flips give {triples[who] / 4:,.0f}"
         ),
     )
 

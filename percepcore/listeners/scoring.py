@@ -4,7 +4,16 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from percepcore.data import DataError, Pairs, Ratings, Scores, Summary, Test, count, listing, quote
-from percepcore.listeners.answers import named, pool_names, pooled, pooled_info, usable, without
+from percepcore.listeners.answers import (
+    check_at_least,
+    check_test,
+    named,
+    pool_names,
+    pooled,
+    pooled_info,
+    usable,
+    without,
+)
 from percepcore.listeners.means import AVERAGES, score_ratings, score_summary
 from percepcore.listeners.merit import score_pairs
 from percepcore.listeners.scales import SCALES
@@ -27,9 +36,9 @@ def score(
     ``draws`` and ``seed`` set the resampling behind merit values' intervals.
     """
     method = _checked(test, method)
-    if draws < 2:
-        raise DataError(f"Intervals need at least 2 draws, not {draws}.")
-    excluded = (exclude,) if isinstance(exclude, str) else tuple(exclude)
+    check_at_least("number of draws", draws, 2)
+    check_at_least("seed", seed, 0)
+    excluded = (exclude,) if isinstance(exclude, str) else tuple(map(str, exclude))
     if excluded:
         test = without(named(test, "excluded"), excluded)
     elif not isinstance(test, Summary):
@@ -61,8 +70,7 @@ def score(
 
 
 def _checked(test: Test, method: str | None) -> str:
-    if not isinstance(test, Test):
-        raise DataError(f"Expected a test, not a {type(test).__name__}. Read it with read_test first.")
+    check_test(test)
     methods = list(AVERAGES if isinstance(test, Ratings) else SCALES if isinstance(test, Pairs) else ["summary"])
     if method is not None and method not in methods:
         raise DataError(f"The method {quote(method)} does not suit this test. It can have {listing(methods)}.")

@@ -8,7 +8,7 @@ import pandas as pd
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
-from percepcore.data import Pairs
+from percepcore.data import DataError, Pairs
 from percepcore.data.limits import check_limit
 from percepcore.listeners.answers import codes, usable
 from percepcore.listeners.cells import Groups, added_up, compact, once, ratio
@@ -97,6 +97,8 @@ def tally_of(test: Pairs) -> Tally:
 
 def probability_matrix(test: Pairs) -> pd.DataFrame:
     """The share of choices in which the row was chosen over the column. NaN for pairs that were not compared."""
+    if not isinstance(test, Pairs):
+        raise DataError(f"A probability matrix needs paired comparisons, not {type(test).__name__}.")
     test = usable(test)
     tally = tally_of(test)
     shares = np.full((tally.size, tally.size), np.nan)

@@ -1,13 +1,42 @@
-"""The buttons that exclude several listeners in one click."""
+"""The controls that exclude listeners: one by one, or several in one click."""
 
 from typing import Any
 
 import streamlit as st
 
-from percepcore.data import count
+from percepcore.data import count, quote
+from percepcore.listeners.answers import Answers
 from percepcore.study.scoring import Scoring
-from percepcore.ui import state
+from percepcore.ui import show, state
+from percepcore.ui.controls import Controls
 from percepcore.views.listeners_findings import Findings, Jury
+
+MOST_LISTED = 2_000
+"""Listeners. A list to pick from takes time in proportion to its length times the number picked."""
+TYPED = "listeners.typed"
+
+
+def picker(test: Answers) -> None:
+    effect = "Excluded listeners' answers are left out of the scores on every page."
+    if len(test.listeners) <= MOST_LISTED:
+        effect += " Remove a name to count it again."
+        Controls(Scoring).several(
+            "excluded", "Excluded listeners", test.listeners.tolist(), effect, placeholder="Nobody"
+        )
+        return
+    with st.container():
+        st.text_input(
+            "Exclude or include a listener", key=TYPED, help=effect, placeholder="Name", on_change=_toggle, args=(test,)
+        )
+        if unknown := st.session_state[TYPED]:
+            show.problem(f"There is no listener called {quote(unknown)}.")
+
+
+def _toggle(test: Answers) -> None:
+    """A name that is not known stays in the box."""
+    if (name := st.session_state[TYPED].strip()) in test.listeners:
+        state.choose(Scoring, excluded=tuple(sorted({name} ^ set(state.study().get(Scoring).excluded))))
+        st.session_state[TYPED] = ""
 
 
 def suggestions(found: Findings, jury: Jury) -> None:

@@ -3,9 +3,9 @@
 from itertools import chain
 
 from percepcore.data import Pairs, Progress, Ratings, Scores, count, quiet, quote
-from percepcore.listeners import Effect
+from percepcore.listeners import Effect, Merits
 from percepcore.listeners.differences import MAX_PAIRWISE
-from percepcore.listeners.effect import TESTS
+from percepcore.listeners.effect import LEVEL, TESTS
 from percepcore.listeners.scales import SCALES
 from percepcore.study.study import Study
 from percepcore.views.blocks import Section
@@ -62,7 +62,16 @@ def _listeners(found: Findings, jury: Jury) -> str:
 
 
 def notes(found: Findings) -> list[str]:
-    return [*found.scores.notes, *(found.effect.notes if isinstance(found.effect, Effect) else [found.effect])]
+    scores, effect = found.scores, found.effect
+    remarks = [*scores.notes, *(effect.notes if isinstance(effect, Effect) else [effect])]
+    if isinstance(scores, Merits) and scores.fit_p_value <= LEVEL:
+        remarks.append(
+            f"One scale does not fully explain the choices (deviance {scores.deviance:,.1f} on {scores.df:,} degrees "
+            f"of freedom, {p_text(scores.fit_p_value)}). That is common, and the merit values still sum them up."
+        )
+    if found.jury and 2 * len(found.excluded) > len(found.jury.screening.table):
+        remarks.append("Most listeners are excluded, so the scores speak for a minority of the jury.")
+    return remarks
 
 
 def method(found: Findings) -> str:

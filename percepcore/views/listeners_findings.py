@@ -94,7 +94,7 @@ def findings(study: Study, progress: Progress = quiet) -> Findings:
     everyone = _scores_without(test, scoring, ()) if excluded else scores
     effect: Effect | str
     try:
-        effect = _effect(everyone.test if everyone else test, seed=seed, progress=part(progress, 0, 0.6))
+        effect = _effect((everyone and everyone.test) or test, seed=seed, progress=part(progress, 0, 0.6))
     except DataError as error:
         effect = str(error)
     jury = None

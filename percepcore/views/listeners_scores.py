@@ -13,8 +13,6 @@ from percepcore.study.cache import remember
 from percepcore.views.blocks import Chart, Parts, Table
 from percepcore.views.listeners_findings import Findings
 
-"""A string is a note."""
-
 BOX = {
     "lowerfence": "Lower whisker",
     "q1": "Lower quartile",
@@ -120,7 +118,7 @@ def difference_parts(found: Findings) -> Parts:
 def _anova_table(found: Findings, effect: Effect) -> Table:
     rows = {"between": "Between stimuli", "within": "Within stimuli"}
     table = effect.anova.rename(rows)
-    if found.excluded and len(found.scores.table) > 1:
+    if found.excluded and found.scores.test and len(found.scores.table) > 1:
         kept = _anova(found.scores.test).rename({key: f"{row}, listeners kept" for key, row in rows.items()})
         table = pd.concat([table, kept])
     caption = f"The verdict ({p_text(effect.p_value)}) comes from {TESTS[effect.settings['test']]}."

@@ -70,6 +70,13 @@ def test_three_tastes_and_a_crowd(rng):
     assert "drawn at random" in crowd.notes[0]
 
 
+def test_a_thin_crowd_is_not_said_to_share_one_taste(rng):
+    thin = cluster_listeners(ratings(rated(two_tastes(rng, (70, 30), 300), rng, share=0.04)))
+    assert thin.labels.nunique() == 1
+    assert "could miss a second taste" in thin.notes[0]
+    assert cluster_listeners(ratings(rated(one_taste(rng), rng))).notes == ()
+
+
 def test_a_number_of_clusters_can_be_asked_for(rng):
     test = choices(one_taste(rng), rng)
     assert cluster_listeners(test, 2).labels.nunique() == 2

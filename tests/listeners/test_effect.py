@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 from percepcore.data import DataError, Summary
-from percepcore.listeners import pairwise_p_values, score, stimulus_effect
+from percepcore.listeners import effect, pairwise_p_values, score, stimulus_effect
 from tests.listeners.juries import choices, counts, one_taste, rated, ratings
 
 
@@ -42,6 +42,13 @@ def test_each_design_of_pairs_gets_a_test_that_suits_it(rng):
         effect = stimulus_effect(test)
         assert (effect.settings["test"], effect.differ) == (kind, True)
     assert stimulus_effect(counts([[0, 7], [3, 0]])).p_value == pytest.approx(stats.chisquare([7, 3]).pvalue)
+
+
+def test_a_large_test_says_that_it_made_fewer_draws(rng, monkeypatch):
+    monkeypatch.setattr(effect, "MOST_SHUFFLED", 1000)
+    found = stimulus_effect(ratings(rated(one_taste(rng), rng)))
+    assert found.p_value == 1 / 200
+    assert "cannot fall below 0.005" in found.notes[0]
 
 
 def test_equal_answers_do_not_differ_and_no_spread_cannot_be_tested():

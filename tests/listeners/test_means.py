@@ -127,6 +127,8 @@ def test_exclusions_are_counted_with_the_stimuli_that_they_take():
         ({"exclude": ["L7"]}, "no listener called “L7”"),
         ({"exclude": ["L0", "L1"]}, "Every listener is excluded"),
         ({"pool_by": "system"}, "no descriptive column called “system”"),
+        ({"seed": -1}, "seed must be at least 0"),
+        ({"draws": 1}, "draws must be at least 2"),
         ({"method": "thurstone"}, "“mean” and “median”"),
     ],
 )

@@ -1,11 +1,14 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import optimize, stats
 from scipy.special import expit
 
-from percepcore.data import DataError, Pairs
+from percepcore.data import DataError, Metrics, Pairs
 from percepcore.listeners import merit, probability_matrix, resample_scores, score
+from percepcore.measures import monte_carlo
 from tests.listeners.juries import choices, counts, one_taste, pairs
 
 METHODS = ["bradley-terry", "closed-form", "thurstone"]
@@ -159,10 +162,34 @@ def test_the_three_kinds_of_interval_agree_where_the_model_holds(method, monkeyp
 
 
 @pytest.mark.parametrize("method", METHODS)
+def test_large_sample_intervals_hold_where_most_pairs_have_one_listener(method, monkeypatch):
+    """Against the spread of the merit values over many juries."""
+    monkeypatch.setattr(merit, "MOST_WORK", 0)
+    rng = np.random.default_rng(0)
+    tastes = one_taste(rng, 30, 100, 0.5)
+    tables = [score(choices(tastes, rng, each=60), method).table for _ in range(30)]
+    found = np.var([table["score"] for table in tables], axis=0, ddof=1).mean()
+    assert np.mean([table["se"] ** 2 for table in tables]) ** 0.5 == pytest.approx(found**0.5, rel=0.1)
+
+
+@pytest.mark.parametrize("method", METHODS)
 def test_juries_that_miss_a_stimulus_stay_finite(method):
     chain = pairs(range(6), range(6), range(1, 7), [1, 0, 0.5, 1, 1, 0])
     drawn = resample_scores(score(chain, method), 200, np.random.default_rng(0))
     assert np.abs(drawn).max() < 6
+
+
+@pytest.mark.parametrize("noise", ["se", "listeners"])
+def test_monte_carlo_ranking_follows_the_correlated_errors(noise):
+    """Listeners disagree on one half against the other, and hardly on the order within a half."""
+    rng = np.random.default_rng(0)
+    tastes = np.linspace(0, 1.5, 8) + rng.normal(0, 1.5, (30, 1)) * np.repeat([-1, 1], 4)
+    test = choices(tastes, rng, repeats=10)
+    scores, metrics = score(test), Metrics(pd.DataFrame({"order": np.arange(4.0)}, test.stimuli[:4]))
+    ranks = stats.rankdata(resample_scores(scores, 4000, rng)[:, :4], axis=1)
+    expected = stats.pearsonr(ranks, np.arange(4)[None], axis=1).statistic.mean()
+    assert monte_carlo(scores, metrics, noise=noise).table.loc["order", "mean"] == pytest.approx(expected, abs=0.02)
+    assert monte_carlo(replace(scores, covariance=None), metrics).table.loc["order", "mean"] < expected - 0.1
 
 
 def test_the_seed_fixes_the_intervals_and_never_moves_a_value():

@@ -9,14 +9,20 @@ from benchmarks import quality_listeners as trials
 from percepcore.data import DataError
 from percepcore.listeners import (
     cluster_listeners,
+    consistency,
+    effect,
     error_variance,
+    errors,
     pairwise_p_values,
+    probability_matrix,
     resample_scores,
     score,
     screen_listeners,
+    solver,
     stimulus_effect,
+    warm_up,
 )
-from tests.listeners.juries import choices, ratings
+from tests.listeners.juries import choices, one_taste, rated, ratings
 
 
 @pytest.mark.parametrize(
@@ -36,6 +42,26 @@ from tests.listeners.juries import choices, ratings
 )
 def test_rates_over_simulated_juries(trial, juries, low, high):
     assert low <= trials.rate(trial, juries) <= high
+
+
+@pytest.mark.parametrize("analysis", [score, screen_listeners, cluster_listeners, stimulus_effect, probability_matrix])
+def test_a_table_in_place_of_a_test_is_refused(analysis):
+    with pytest.raises(DataError, match=r"not (a )?DataFrame"):
+        analysis(ratings([[1, 2], [3, 4]]).table)
+
+
+def test_no_analysis_compiles_what_the_warm_up_did_not():
+    warm_up()
+    kernels = solver.bradley_terry, solver.least_squares, consistency._count, effect._shuffled_sums, errors._medians
+    assert all(kernel.signatures for kernel in kernels)
+    rng = np.random.default_rng(0)
+    tastes = one_taste(rng, 12, 30)
+    cases = [(choices(tastes, rng, each), method) for each in (None, 30) for method in ("bradley-terry", "thurstone")]
+    for test, method in [*cases, (ratings(rated(tastes, rng, share=0.5)), "median")]:
+        resample_scores(score(test, method, exclude="L0", remove_offsets=True, draws=2), 2, rng)
+        screen_listeners(test)
+        stimulus_effect(test, draws=2)
+    assert [len(kernel.signatures) for kernel in kernels] == [1] * len(kernels)
 
 
 @pytest.mark.parametrize("seed", range(3))

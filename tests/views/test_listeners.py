@@ -5,9 +5,11 @@ import pytest
 from percepcore.io.source import Source
 from percepcore.study.scoring import Scoring, scores_of
 from percepcore.study.study import Lacking, Material, Study
-from percepcore.views import listeners
+from percepcore.ui import listeners_exclusions
+from percepcore.views import compare, listeners, model, ranking
 from percepcore.views.blocks import Chart, Table
 from percepcore.views.listeners_findings import Grouping
+from tests import studies
 from tests.listeners.juries import choices, one_taste, rated, ratings
 from tests.pages import open_page, study_in, texts
 
@@ -127,10 +129,34 @@ def test_excluding_everyone_can_be_undone_on_the_page():
     assert app.dataframe[0].value["Mean rating"].tolist() == [5, 3, 2]
 
 
+def test_a_crowd_is_toggled_by_name(monkeypatch):
+    monkeypatch.setattr(listeners_exclusions, "MOST_LISTED", 2)
+    app = open_page("listeners", of_ratings([[1, 2, 3], [2, 3, 5], [1, 1, 4]]))
+    for typed, expected in (("L1", {1}), (" L2 ", {1, 2}), ("L1", {2}), ("L9", {2})):
+        app.text_input(key="listeners.typed").input(typed).run()
+        assert left_out(app) == expected
+        assert ("Most listeners are excluded" in texts(app, "notes")[0]) == (len(expected) == 2)
+    assert texts(app, "problem") == ["There is no listener called “L9”."]
+
+
+def test_an_exclusion_reaches_every_other_page_as_if_those_answers_were_never_loaded():
+    answers, metrics = studies.ratings_and_metrics(12, 8, 3)
+    study = studies.study_of(answers, metrics)
+    excluded = study.choose(Scoring, excluded=("L0", "L1"))
+    trimmed = studies.study_of(answers[~answers["listener"].isin(["L0", "L1"])], metrics)
+    for view in (compare, ranking, model):
+        old, new, right = (
+            [block.frame.to_csv(float_format="%.8g") for block in section.blocks if isinstance(block, Table)]
+            for section in map(view.section, (study, excluded, trimmed))
+        )
+        assert old != new == right
+
+
 def test_environmental_sounds(reference):
     study = of_file(reference / "environmental-sounds" / "choices_long.csv")
     found = tables(study)
     assert found["Does one scale explain the choices?"].iloc[0, :2].tolist() == pytest.approx([84.188, 55], abs=1e-3)
+    assert "does not fully explain the choices (deviance 84.2" in texts(open_page("listeners", study), "notes")[0]
     assert found["Shares of choices"].loc["circularsaw", "stadium"] == 73 / 74
 
 
