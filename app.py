@@ -6,7 +6,7 @@ import streamlit as st
 
 from percepcore.data import DataError
 from percepcore.study.study import Lacking
-from percepcore.ui import navigation, server, show, sidebar
+from percepcore.ui import navigation, patches, server, show, sidebar
 
 HERE = Path(__file__).parent
 
@@ -24,5 +24,5 @@ def main() -> None:
         navigation.link(error.page if isinstance(error, Lacking) else "upload")
 
 
-server.stay_offline()
+patches.apply()
 app = st.App(main, lifespan=server.lifespan, middleware=server.MIDDLEWARE, on_script_error=server.on_script_error)

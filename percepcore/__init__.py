@@ -1,6 +1,14 @@
 """percepcore: from a listening test to a model you can defend. See docs/api.md."""
 
-from percepcore.audio import audio_metrics, fluctuation_strength, loudness, loudness_over_time, roughness, tones
+from percepcore.audio import (
+    audio_metrics,
+    fluctuation_strength,
+    loudness,
+    loudness_over_time,
+    roughness,
+    specific_loudness_over_time,
+    tones,
+)
 from percepcore.data import DataError, Metrics, Pairs, Ratings, Scores, Summary
 from percepcore.io import read_metrics, read_test
 from percepcore.listeners import (
@@ -63,6 +71,7 @@ __all__ = [
     "score",
     "screen_listeners",
     "settling",
+    "specific_loudness_over_time",
     "stimulus_effect",
     "straighten",
     "tied_for_best",

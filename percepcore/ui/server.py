@@ -2,13 +2,11 @@
 
 import asyncio
 import gc
-import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 import streamlit as st
 from starlette.middleware import Middleware
-from streamlit import net_util
 
 from percepcore import audio, examples, measures, report
 from percepcore.data import DataError
@@ -18,14 +16,7 @@ from percepcore.ui.cookie import VisitorCookie
 
 MIDDLEWARE = [Middleware(VisitorCookie)]
 SWEEP_SECONDS = 3600
-
-
-def stay_offline() -> None:
-    """Streamlit asks outside hosts for this machine's address, for its banner and on a foreign origin's request.
-
-    It has no setting against that.
-    """
-    net_util.get_external_ip = net_util.get_internal_ip = lambda: None
+UNEXPECTED = "Something went wrong in percepcore. Your study is unchanged, and the server's log has details."
 
 
 @asynccontextmanager
@@ -49,11 +40,8 @@ def warm_up() -> None:
 
 
 def on_script_error(error: Exception) -> bool:
-    if isinstance(error, DataError):
-        show.problem(error)
-    else:
-        logging.getLogger("percepcore").error("Unexpected error", exc_info=error)
-        show.problem("Something went wrong in percepcore. Your study is unchanged, and the server's log has details.")
+    """Streamlit has logged the error. Its text stays off the page, unless it was written for users."""
+    show.problem(error if isinstance(error, DataError) else UNEXPECTED)
     return True
 
 

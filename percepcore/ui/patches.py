@@ -1,0 +1,25 @@
+"""What Streamlit has no setting for. Each patch has a test that shows when an upgrade undoes it."""
+
+import hmac
+import secrets
+
+from streamlit import net_util
+from streamlit.runtime import memory_media_file_storage
+
+_KEY = secrets.token_bytes()
+
+
+def apply() -> None:
+    # Streamlit asks outside hosts for this machine's address, for its banner and on a foreign origin's request.
+    net_util.get_external_ip = net_util.get_internal_ip = lambda: None
+    memory_media_file_storage._calculate_file_id = _address
+
+
+def _address(data: bytes, mimetype: str, filename: str | None = None) -> str:
+    """Where a download or a sound is served, to anyone who knows it.
+
+    Streamlit's own hash has no key, and only samples a large file: one user's report could be served for another's.
+    """
+    address = hmac.new(_KEY, repr((mimetype, filename)).encode(), "sha256")
+    address.update(data)
+    return address.hexdigest()
