@@ -4,7 +4,7 @@ import importlib
 import os
 import sys
 
-SUITES = ["reading", "listeners", "measures", "sparse", "audio", "pages"]
+SUITES = ["reading", "listeners", "measures", "sparse", "audio", "pages", "load"]
 
 # One thread for every contender. The libraries read these when they load.
 for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):

@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.needs import absent
+
 ROOT = Path(__file__).parent.parent
 
 
@@ -11,8 +13,7 @@ def reference():
     """The folder of other people's data, which is read in place and never copied."""
     folder = Path(os.environ.get("PERCEPCORE_REFERENCE_DATA", ROOT.parent / "shared" / "data"))
     if not folder.is_dir():
-        stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-        stop("The reference data is absent: set PERCEPCORE_REFERENCE_DATA to its folder.")
+        absent("The reference data is absent: set PERCEPCORE_REFERENCE_DATA to its folder.")
     return folder
 
 

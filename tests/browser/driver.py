@@ -1,5 +1,6 @@
 """Start the real app on loopback, and drive it in Chromium."""
 
+import io
 import os
 import shutil
 import socket
@@ -11,6 +12,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
 
+import pandas as pd
 from playwright.sync_api import expect, sync_playwright
 
 ROOT = Path(__file__).parents[2]
@@ -18,6 +20,8 @@ CHROMIUM = os.environ.get("PERCEPCORE_CHROMIUM") or next(
     filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
 )
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+LOOPBACK_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1"
+FROM_A_CLONE = (sys.executable, "-m", "streamlit", "run", "app.py")
 PATIENCE = 180
 expect.set_options(timeout=PATIENCE * 1000 / 3)
 
@@ -29,14 +33,22 @@ def free_port():
 
 
 class Server:
-    def __init__(self, home, *flags, command=(sys.executable, "-m", "streamlit", "run", "app.py"), folder=ROOT):
+    """Entering it again is a restart, on the same port."""
+
+    def __init__(self, home, *flags, command=FROM_A_CLONE, folder=ROOT, **variables):
         self.home, self.folder, self.port = Path(home), folder, free_port()
+        self.environment = {**os.environ, "PERCEPCORE_HOME": str(home), **variables}
         self.url = f"http://localhost:{self.port}"
-        self.command = [*command, f"--server.port={self.port}", "--server.headless=true", *flags]
+        self.command = [
+            *command,
+            f"--server.port={self.port}",
+            "--server.headless=true",
+            "--logger.hideWelcomeMessage=true",
+            *flags,
+        ]
 
     def __enter__(self):
-        environment = {**os.environ, "PERCEPCORE_HOME": str(self.home)}
-        self.process = subprocess.Popen(self.command, cwd=self.folder, env=environment)
+        self.process = subprocess.Popen(self.command, cwd=self.folder, env=self.environment)
         deadline = time.monotonic() + PATIENCE
         while self.process.poll() is None and time.monotonic() < deadline:
             try:
@@ -57,7 +69,7 @@ class Server:
 @contextmanager
 def chromium():
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=[*QUIET, LOOPBACK_ONLY])
         yield browser
         browser.close()
 
@@ -69,12 +81,12 @@ class Visitor:
         self.url, self.outside, self.actions = url, [], 0
         self.context = browser.new_context(viewport={"width": width, "height": height}, **context)
         self.context.set_default_timeout(PATIENCE * 1000 / 3)
-        self.context.route(lambda url: urlsplit(url).hostname not in ("localhost", "127.0.0.1", None), self._block)
+        self.context.on("request", self._note)
         self.page = self.context.new_page()
 
-    def _block(self, route):
-        self.outside.append(route.request.url)
-        route.abort()
+    def _note(self, request):
+        if urlsplit(request.url).hostname not in ("localhost", "127.0.0.1", None):
+            self.outside.append(request.url)
 
     def open(self, path=""):
         self.page.goto(path if "://" in path else f"{self.url}/{path}")
@@ -107,6 +119,9 @@ class Visitor:
     def click(self, label):
         return self.act(self.page.get_by_role("button", name=label).first)
 
+    def tab(self, title):
+        return self.act(self.page.get_by_role("tab", name=title, exact=True))
+
     def unfold(self, label):
         return self.act(self.page.locator("summary", has_text=label).first)
 
@@ -123,10 +138,29 @@ class Visitor:
         return self.settle()
 
     def download(self, label, nth=0):
+        return self._saved(self.page.get_by_role("button", name=label).nth(nth))
+
+    def table(self, title):
+        """A table's numbers, by its CSV button: the grid itself is a canvas."""
+        button = self.page.locator(f"xpath=//h3[.='{title}']/following::button[contains(., 'CSV')]").first
+        return pd.read_csv(io.BytesIO(self._saved(button)), index_col=0)
+
+    def _saved(self, button):
         self.actions += 1
         with self.page.expect_download(timeout=PATIENCE * 1000) as event:
-            self.page.get_by_role("button", name=label).nth(nth).click()
+            button.click()
         return Path(event.value.path()).read_bytes()
+
+    def read_report(self, file):
+        """Download the report, and open it from disk in a new tab."""
+        file.write_bytes(self.download("Report"))
+        report = self.context.new_page()
+        report.goto(file.as_uri())
+        return report
+
+    @property
+    def problems(self):
+        return self.page.locator(".pc-problem, [data-testid=stException]").all_inner_texts()
 
     @property
     def answer(self):
