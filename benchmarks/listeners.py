@@ -12,8 +12,6 @@ from benchmarks.harness import Row, cpu
 from percepcore.data import Pairs, Ratings
 from percepcore.listeners import (
     cluster_listeners,
-    error_variance,
-    pairwise_p_values,
     resample_scores,
     score,
     screen_listeners,
@@ -42,12 +40,13 @@ def run() -> Iterator[Row]:
         yield from _beside_peers(size, values)
     crowd = np.round(rated(one_taste(rng, 2000, 10_000), rng, share=0.099))
     limits = {
+        "5,000 stimuli, 1,000 listeners, 60,000 ratings": ratings(rated(one_taste(rng, 1000, 5000), rng, share=0.012)),
         "2,000 stimuli, 5,000 listeners, 2 million choices": choices(one_taste(rng, 5000, 2000), rng, each=400),
         "10,000 stimuli, 2,000 listeners, 2 million ratings": ratings(crowd),
     }
     yield _means("10,000 stimuli, 2 million ratings", ratings(crowd))
     for size, test in (compared | {size: ratings(values) for size, values in tables.items()} | limits).items():
-        yield from _every_function(size, test, rng)
+        yield _whole_page(size, test)
 
 
 def _fresh(function: Callable[..., object], test: Pairs | Ratings, **options: object) -> float:
@@ -115,13 +114,8 @@ def _beside_peers(size: str, values: np.ndarray) -> Iterator[Row]:
     yield Row(f"Verdict, 499 shuffles: {size}", ours, "scipy.stats.permutation_test", peer, 2)
 
 
-def _every_function(size: str, test: Pairs | Ratings, rng: np.random.Generator) -> Iterator[Row]:
-    for function in (score, screen_listeners, cluster_listeners, stimulus_effect):
-        yield Row(f"{function.__name__}: {size}", _fresh(function, test))
-    if isinstance(test, Ratings):
-        yield Row(f"score, median less offsets: {size}", _fresh(score, test, method="median", remove_offsets=True))
-        yield Row(f"score and error_variance: {size}", _fresh(lambda test: error_variance(score(test)), test))
-    scores = score(test)
-    yield Row(f"resample_scores, 10 draws: {size}", cpu(lambda: resample_scores(scores, 10, rng), 0.2, warm=False))
-    if len(scores.table) <= 1000:
-        yield Row(f"pairwise_p_values: {size}", cpu(lambda: pairwise_p_values(scores), 0.2))
+def _whole_page(size: str, test: Pairs | Ratings) -> Row:
+    steps = {"scores": score, "screening": screen_listeners, "clusters": cluster_listeners, "verdict": stimulus_effect}
+    times = {name: _fresh(function, test) for name, function in steps.items()}
+    remark = ", ".join(f"{name} {1000 * seconds:,.0f} ms" for name, seconds in times.items())
+    return Row(f"All analyses: {size}", sum(times.values()), remark=remark.capitalize())

@@ -1,6 +1,6 @@
 """How often the listener analyses are right, over simulated juries of 40 listeners and 16 stimuli.
 
-Run ``python -m benchmarks.quality_listeners [juries]``. The tests run the same trials on fewer juries.
+Run ``python -m benchmarks.quality_listeners [seed]``. The tests run the same trials on fewer juries.
 """
 
 import sys
@@ -26,9 +26,10 @@ def one_cluster(rng: Generator, answer: Answering = choices, **jury: float) -> b
     return cluster_listeners(answer(one_taste(rng, **jury), rng)).labels.nunique() == 1
 
 
-def split_found(rng: Generator, answer: Answering = choices) -> bool:
-    """Two clusters, with every listener in the right one. The two tastes are drawn independently."""
-    return list(cluster_listeners(answer(two_tastes(rng), rng)).labels) == [1] * 28 + [2] * 12
+def split_found(rng: Generator, answer: Answering = choices, misplaced: int = 0) -> bool:
+    """Two clusters, with at most so many listeners in the wrong one. The two tastes are drawn independently."""
+    labels = cluster_listeners(answer(two_tastes(rng), rng)).labels
+    return labels.max() == 2 and (labels != [1] * 28 + [2] * 12).sum() <= misplaced
 
 
 def coins_pass(rng: Generator, answer: Answering = choices) -> bool:
@@ -65,6 +66,10 @@ def flagged(rng: Generator, guessers: bool) -> float:
     return float((flags[36:] if guessers else flags[:36]).mean())
 
 
+def raters_flagged(rng: Generator) -> float:
+    return float(screen_listeners(five_point(one_taste(rng), rng)).table["flagged"].mean())
+
+
 def rate(trial: Callable[[Generator], float], juries: int, seed: int = 0) -> float:
     rng = np.random.default_rng(seed)
     return float(np.mean([trial(rng) for _ in range(juries)]))
@@ -85,6 +90,7 @@ TRIALS = {
     "… five-point ratings, 5 stimuli": partial(one_cluster, answer=five_point, size=5),
     "A 28/12 split is recovered exactly: pairs": split_found,
     "… five-point ratings of two tastes": partial(split_found, answer=five_point),
+    "… the same, with at most one listener misplaced": partial(split_found, answer=five_point, misplaced=1),
     "Coin flips pass the verdict: pairs": coins_pass,
     "… 40 random pairs a guesser": partial(coins_pass, answer=SPARSE),
     "… counts of coin flips": partial(coins_pass, answer=COUNTS),
@@ -102,10 +108,12 @@ TRIALS = {
     "… median ratings": partial(covered, answer=_normal, method="median"),
     "Guessers are flagged": partial(flagged, guessers=True),
     "Careful listeners are flagged": partial(flagged, guessers=False),
+    "… on five-point ratings, by BT.500": raters_flagged,
 }
 
 if __name__ == "__main__":
-    juries = int(sys.argv[1]) if len(sys.argv) > 1 else 500
-    print(f"| Over {juries:,} juries | Share |\n|---|--:|")
+    seed = int(sys.argv[1]) if len(sys.argv) > 1 else 1
+    print("| Trial | Juries | Share |\n|---|--:|--:|")
     for name, trial in TRIALS.items():
-        print(f"| {name} | {rate(trial, juries):.1%} |", flush=True)
+        juries = 2000 if trial in (one_cluster, split_found, coins_pass, covered) else 300
+        print(f"| {name} | {juries:,} | {rate(trial, juries, seed):.1%} |", flush=True)
