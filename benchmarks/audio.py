@@ -4,7 +4,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -35,7 +35,7 @@ def run() -> Iterator[Row]:
     yield from _beside_metasona("5 s recording", recording)
     yield from _beside_metasona("5 s loud noise", loud)
     yield from _beside_metasona("5 s click in silence", np.pad([1.0], (0, 5 * RATE - 1)))
-    yield from _beside_metasona("50 s recording", np.tile(recording, 10))
+    yield from _beside_metasona("20 s recording", np.tile(recording, 4))
     for case, function in (("Fluctuation strength", audio.fluctuation_strength), ("Tones", audio.tones)):
         for seconds in (5, 50):
             yield Row(f"{case}, {seconds} s recording", cpu(partial(function, np.tile(recording, seconds // 5), RATE)))
@@ -66,22 +66,27 @@ def _beside_metasona(what: str, pascals: np.ndarray) -> Iterator[Row]:
 
 def _pools() -> Iterator[Row]:
     audio.audio_metrics(HVAC / "carHVAC1.wav", pascals=True)
+    (seconds, alone), (_, together) = (_timed(partial(audio.audio_metrics, HVAC, 90, jobs=jobs)) for jobs in (1, -1))
+    remark = f"{together:.1f} s by the clock on {psutil.cpu_count()} cores, {alone / together:.1f}× as fast as on one"
+    yield Row("All 150 metrics, 20 binaural 5 s files", seconds, remark=remark)
+    many = [sound(noise(seed=seed), str(seed)) for seed in range(160)]
+    yield Row("All 150 metrics, 160 mono 1 s files", _timed(partial(audio.audio_metrics, many, 100))[0])
+
+
+def _timed(job: Callable[[], object]) -> tuple[float, float]:
+    """Seconds of CPU, and by the clock."""
     start = time.perf_counter()
-    seconds = cpu(lambda: audio.audio_metrics(HVAC, pascals=True), 0.1, warm=False)
-    busy = f"{seconds / (time.perf_counter() - start):.1f} of {psutil.cpu_count()} cores busy"
-    yield Row("All 150 metrics, 20 binaural 5 s files", seconds, remark=busy)
-    many = [sound(noise(seed=seed), str(seed)) for seed in range(200)]
-    yield Row("All 150 metrics, 200 mono 1 s files", cpu(lambda: audio.audio_metrics(many, 100), 0.1, warm=False))
+    return cpu(job, 0.01, warm=False), time.perf_counter() - start
 
 
 def _long_files() -> Iterator[Row]:
-    rng = np.random.default_rng(0)
+    second = np.random.default_rng(0).uniform(-0.01, 0.01, (96_000, 2))
     with tempfile.TemporaryDirectory() as folder:
         for minutes in (1, 10):
             path = Path(folder) / f"{minutes}.wav"
             with soundfile.SoundFile(path, "w", 96_000, 2, "PCM_24") as file:
                 for _ in range(60 * minutes):
-                    file.write(rng.uniform(-0.01, 0.01, (96_000, 2)))
+                    file.write(second)
             seconds, peak = _in_own_process(path)
             remark = f"{seconds / minutes:.1f} s a minute; peak memory {peak / 1e6:.0f} MB (at most 1,000)"
             yield Row(f"All 150 metrics, one binaural {minutes}-minute file at 96 kHz", seconds, remark=remark)

@@ -5,7 +5,7 @@ import posixpath
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
-from typing import BinaryIO, TypeVar
+from typing import Any, BinaryIO, TypeVar
 
 from percepcore import config
 from percepcore.audio.sound import Recording, Sound, SoundOnDisk
@@ -20,14 +20,14 @@ EXTENSIONS = (
 )
 MAX_SOUNDS = 50_000
 
-Input = str | os.PathLike[str] | BinaryIO | Sound
+Input = str | os.PathLike[str] | BinaryIO | Recording
 R = TypeVar("R", bound=Recording)
 
 
 def gather(inputs: Input | Iterable[Input]) -> tuple[tuple[Recording, ...], tuple[str, ...]]:
     """The sounds in files, open files, folders and ZIPs, and notes on what was passed over."""
-    single = isinstance(inputs, str | os.PathLike | Sound) or hasattr(inputs, "read")
-    items: list[Input] = [inputs] if single else list(inputs)  # type: ignore[list-item, arg-type]
+    several = isinstance(inputs, Iterable) and not isinstance(inputs, str | bytes) and not hasattr(inputs, "read")
+    items: Any = inputs if several else [inputs]
     skipped: list[str] = []
     return _named_apart([entry for item in items for entry in _find(item, skipped)], skipped)
 
@@ -55,10 +55,12 @@ def natural_order(name: str) -> str:
 
 
 def _find(item: Input, skipped: list[str]) -> Iterator[tuple[str, Recording]]:
-    if isinstance(item, Sound):
+    if isinstance(item, Recording):
         yield item.name, item
-    elif not isinstance(item, str | os.PathLike):
+    elif hasattr(item, "read"):
         yield from _unpack(Path(str(getattr(item, "name", "sound"))).name, item.read(), skipped)
+    elif not isinstance(item, str | os.PathLike):
+        raise DataError(f"Give the sounds as paths or open files, not as {type(item).__name__}.")
     elif (path := Path(item)).is_dir():
         inside = (file.relative_to(path).as_posix() for file in path.rglob("*") if file.is_file())
         for inner, name in _named(_audio_among(inside, skipped)):

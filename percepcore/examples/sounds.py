@@ -61,6 +61,12 @@ def measure_anew(machine: Machine) -> pd.DataFrame:
     return measure_like(_sounds(machine), settings_for(_sounds(RATED), CHOICES)).table
 
 
+def warm_up() -> None:
+    """Compile the kernels, and cache each file's result, so that switching a family on or off computes nothing."""
+    for machine in (RATED, UNRATED):
+        measure_anew(machine)
+
+
 def remake() -> None:
     for machine in (RATED, UNRATED):
         measure_anew(machine).to_csv(_table_path(machine), float_format="%.6g", lineterminator="\n")

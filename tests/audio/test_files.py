@@ -87,6 +87,9 @@ def test_paths_folders_and_open_files(tmp_path):
         assert names(gather([tmp_path / "in", str(tmp_path / "c.wav"), file, tmp_path / "e.zip"])) == list("abcde")
     with pytest.raises(DataError, match="no file or folder"):
         gather(tmp_path / "absent")
+    for wrong in (None, WAV, tone()):
+        with pytest.raises(DataError, match="as paths or open files"):
+            gather(wrong)
 
 
 def test_playback_keeps_relative_levels_and_does_not_clip():
