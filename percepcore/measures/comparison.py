@@ -10,7 +10,7 @@ from scipy.special import chdtri, ndtri
 
 from percepcore.data import Metrics, Progress, Scores, count, listing, part, quiet
 from percepcore.measures.auc import areas
-from percepcore.measures.correlation import kendall, lengths, pearson, spearman
+from percepcore.measures.correlation import direction, kendall, lengths, pearson, spearman
 from percepcore.measures.join import Joined, Where, check_choice, fewer_stimuli, join
 from percepcore.measures.mappings import MAPPINGS, fit_curves
 
@@ -33,6 +33,7 @@ class Comparison:
 
     def ranked(self, by: str = "pearson") -> pd.DataFrame:
         """The table, best first."""
+        check_choice("measure", by, self.table.columns.drop(["n", "undefined"]))
         return self.table.iloc[np.argsort(-merit(self.table[by]), kind="stable")]
 
     def curve(self, metric: str, points: int = 100) -> pd.Series:
@@ -53,6 +54,7 @@ def compare(
 ) -> Comparison:
     """Measure each metric against the scores. ``extras`` may ask for the slower "kendall" and "auc"."""
     check_choice("mapping", mapping, MAPPINGS)
+    extras = [extras] if isinstance(extras, str) else extras
     for extra in extras:
         check_choice("extra measure", extra, EXTRAS)
     data = join(scores, metrics, where)
@@ -67,7 +69,7 @@ def compare(
             parts[-1]["kendall"] = kendall(x, y)
     found = {name: np.concatenate([each[name] for each in parts]) for name in parts[0]}
     if "auc" in extras:
-        found |= areas(data, np.where(found["spearman"] < 0, -1, 1), part(progress, split, 1))
+        found |= areas(data, direction(found["spearman"]), part(progress, split, 1))
     table = data.table(found | _intervals(found, n, d))
     notes = (*data.notes, *_notes(data, mapping), *fewer_stimuli(data.names, n, np.abs(found["pearson"])))
     return Comparison(table, data, predicted, {"mapping": mapping, "d": d, "where": dict(where or {})}, notes)

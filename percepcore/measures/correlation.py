@@ -11,18 +11,21 @@ QUICK_STIMULI = 1024
 
 def pearson(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     """For each row of ``a``, with the same row of ``b``, or its only one. NaN if either does not vary."""
-    a, b = _shared(a, b)
-    return _cosine(centred(a), centred(b))
+    return lines(a, np.atleast_2d(b))[:, 2]
 
 
-def spearman(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    a, b = _shared(a, b)
-    return _cosine(ranks(a).astype(float), ranks(b).astype(float))
+def spearman(rows: np.ndarray, y: np.ndarray) -> np.ndarray:
+    return cosine(ranks(rows), ranks_among(y, ~np.isnan(rows)))
 
 
 def kendall(rows: np.ndarray, y: np.ndarray) -> np.ndarray:
     """Tau-b of each row with ``y``."""
     return _kendall(*ordered(rows), np.unique(y, return_inverse=True)[1])
+
+
+def direction(correlation: np.ndarray) -> np.ndarray:
+    """-1 for a metric that falls as the scores rise, else +1."""
+    return np.where(correlation < 0, -1, 1)
 
 
 def centred(rows: np.ndarray) -> np.ndarray:
@@ -41,6 +44,17 @@ def lengths(rows: np.ndarray) -> np.ndarray:
 def ranks(rows: np.ndarray) -> np.ndarray:
     """Of each row, in single precision, with 0 at gaps."""
     return _ranks(*ordered(rows))
+
+
+def ranks_among(y: np.ndarray, kept: np.ndarray) -> np.ndarray:
+    """The ranks of ``y`` among the stimuli that each row keeps. If all keep all, one row serves."""
+    if kept.all():
+        return ranks(y[None])
+    order = np.argsort(y)
+    below = np.zeros((len(kept), len(y) + 1), np.int32)
+    np.cumsum(kept.take(order, axis=1), axis=1, out=below[:, 1:])
+    first, past = (below.take(np.searchsorted(y[order], y, side), axis=1) for side in ("left", "right"))
+    return (first + past - below[:, -1:]) * kept
 
 
 def quick_ranks(rows: np.ndarray) -> np.ndarray:
@@ -67,15 +81,36 @@ def ordered(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return filled, filled.argsort(axis=1)
 
 
-def _shared(a: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    b = np.atleast_2d(b)
-    gaps = np.isnan(a) | np.isnan(b)
-    return (np.where(gaps, np.nan, a), np.where(gaps, np.nan, b)) if gaps.any() else (a, b)
+def cosine(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """Of rows of ranks. A perfect order gives exactly 1."""
+    a, b = a.astype(float), b.astype(float)
+    return np.vecdot(a, b) / np.sqrt(np.vecdot(a, a) * np.vecdot(b, b))
 
 
-def _cosine(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    with np.errstate(invalid="ignore"):
-        return np.clip(np.vecdot(a, b) / np.sqrt(np.vecdot(a, a) * np.vecdot(b, b)), -1, 1)
+@njit(nogil=True, cache=True, error_model="numpy", fastmath={"reassoc"})
+def lines(across: np.ndarray, up: np.ndarray) -> np.ndarray:
+    """For each row of ``across``, with the same row of ``up`` or its only one: intercept, slope and Pearson's r."""
+    result, n = np.empty((len(across), 3)), across.shape[1]
+    dx, dy = np.empty(n), np.empty(n)
+    for row in range(len(across)):
+        x, y, first = across[row], up[row % len(up)], 0
+        while first < n - 1 and np.isnan(x[first] + y[first]):
+            first += 1
+        # Taken from one of the values and scaled, a constant is exactly 0 and squares stay finite.
+        x0, y0, kept, x_size, y_size = x[first], y[first], 0.0, 1e-300, 1e-300
+        for i in range(n):
+            both = not np.isnan(x[i] + y[i])
+            dx[i], dy[i] = x[i] - x0 if both else 0.0, y[i] - y0 if both else 0.0
+            kept, x_size, y_size = kept + both, x_size + abs(dx[i]), y_size + abs(dy[i])
+        sx = sy = xx = xy = yy = 0.0
+        for i in range(n):
+            u, v = dx[i] / x_size, dy[i] / y_size
+            sx, sy, xx, xy, yy = sx + u, sy + v, xx + u * u, xy + u * v, yy + v * v
+        xx, xy, yy = xx - sx * sx / kept, xy - sx * sy / kept, yy - sy * sy / kept
+        slope, r = xy / xx * y_size / x_size, xy / np.sqrt(xx * yy)
+        result[row, 0] = y0 + sy * y_size / kept - slope * (x0 + sx * x_size / kept)
+        result[row, 1], result[row, 2] = slope, r / abs(r) if abs(r) > 1 else r
+    return result
 
 
 @njit(nogil=True, cache=True, inline="always")

@@ -40,9 +40,9 @@ class Joined:
     def column(self, name: str) -> np.ndarray:
         return self.scores.table[name].to_numpy(dtype=float)[self.rows]
 
-    def chunks(self, progress: Progress, cells: int = CHUNK_CELLS) -> Iterator[slice]:
+    def chunks(self, progress: Progress) -> Iterator[slice]:
         """The metrics, so few at a time that their arrays stay in the processor's cache."""
-        step = max(1, cells // len(self.rows))
+        step = max(1, CHUNK_CELLS // len(self.rows))
         for start in range(0, len(self.x), step):
             progress(start / len(self.x))
             yield slice(start, start + step)
@@ -118,7 +118,7 @@ def check_choice(what: str, value: object, choices: Collection[str]) -> None:
 def _kept(aligned: Aligned, where: Mapping[str, str]) -> Aligned:
     for column, level in where.items():
         check_choice("column that describes the stimuli", column, aligned.info.columns)
-        keep = (aligned.info[column] == level).to_numpy()
+        keep = (aligned.info[column] == str(level)).to_numpy()
         if keep.sum() < FEWEST:
             found = count(int(keep.sum()), "stimulus", "stimuli")
             raise DataError(f"The group {quote(level)} has {found}, and at least {FEWEST} are needed.")
@@ -132,4 +132,4 @@ def _varies(rows: np.ndarray) -> np.ndarray:
 
 
 def _named(names: pd.Index) -> str:
-    return f"{count(len(names), 'metric')} ({listing(names)})"
+    return f"{count(len(names), 'metric')} ({listing(names.tolist())})"

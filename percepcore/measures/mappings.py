@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit
 
-from percepcore.measures.correlation import centred
+from percepcore.measures.correlation import lines
 from percepcore.measures.cubic import fit_cubics
 from percepcore.measures.logistic import fit_logistics
 
@@ -47,6 +47,4 @@ def fit_curves(rows: np.ndarray, y: np.ndarray, mapping: str) -> Curves:
 
 
 def _fit_lines(t: np.ndarray, y: np.ndarray) -> np.ndarray:
-    present, across = ~np.isnan(t), centred(t)
-    slope = across @ y / np.vecdot(across, across)
-    return np.column_stack([(present @ y - slope * np.fmax(t, 0).sum(axis=1)) / present.sum(axis=1), slope])
+    return lines(t, y[None])[:, :2]

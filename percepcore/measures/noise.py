@@ -2,19 +2,20 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from numbers import Integral
 
 import numpy as np
 
-from percepcore.data import DataError, Pairs, Progress, Scores, count, listing
+from percepcore.data import DataError, Pairs, Progress, Scores, count, listing, quote
 from percepcore.data.limits import check_limit
 from percepcore.listeners import can_resample, resample_scores
 from percepcore.listeners.cells import once
 from percepcore.measures.join import Joined, check_choice
 
 NOISES = {
-    "se": "the scores' standard errors",
-    "sd": "the ratings' standard deviations",
-    "listeners": "the answers of named listeners",
+    "se": "standard errors: from the raw answers, or a summary with a standard error, an interval, or SD and n",
+    "sd": "standard deviations: from the raw ratings, or a summary with an SD",
+    "listeners": "the raw answers of two or more named listeners",
     "stimuli": "",
 }
 """With what each needs."""
@@ -38,9 +39,6 @@ class Noise:
 
     def blocks(self, draws: int, seed: int, progress: Progress) -> Iterator[np.ndarray]:
         """Their size does not depend on the metrics, so that any choice of metrics meets the same draws."""
-        if draws < 1 or seed < 0:
-            raise DataError(f"Draws must be at least 1 and the seed at least 0, not {draws} and {seed}.")
-        check_limit(draws, MAX_DRAWS, "draws", "Ask for fewer.")
         for start in range(0, draws, self.block):
             progress(start / draws)
             yield self.draw(min(self.block, draws - start), (seed, start))
@@ -48,6 +46,13 @@ class Noise:
     @property
     def block(self) -> int:
         return 1000 if self.stimuli <= 32 else 500 if self.stimuli <= 500 else 125
+
+
+def check_draws(draws: int, seed: int) -> None:
+    for what, value, least in (("number of draws", draws, 1), ("seed", seed, 0)):
+        if not isinstance(value, Integral) or value < least:
+            raise DataError(f"The {what} must be a whole number of at least {least}, not {quote(value)}.")
+    check_limit(draws, MAX_DRAWS, "draws", "Ask for fewer.")
 
 
 def generator(seed: Seed) -> np.random.Generator:
@@ -76,8 +81,8 @@ def make_noise(data: Joined, kind: str, listeners: float | None = None) -> Noise
     scores, y = data.scores, data.y
     if not _allows(scores, kind):
         raise DataError(
-            f"This Monte Carlo ranking needs {NOISES[kind]}, and these scores have none. Load the raw answers, or a "
-            f"summary with a standard error, or with SD and n. These allow the noise {listing(noises_for(scores))}."
+            f"The noise {quote(kind)} needs {NOISES[kind]}. These scores have none. Load them, or choose the noise "
+            f"from {listing(noises_for(scores))}."
         )
     factor = 1.0 if listeners is None else _shrinkage(scores, kind, listeners)
     n, grain = len(y), RESOLUTION * np.ptp(y)
@@ -156,4 +161,4 @@ def _normal(size: int, n: int, seed: Seed) -> np.ndarray:
 
 def _copies(picks: np.ndarray) -> np.ndarray:
     starts = np.arange(len(picks))[:, None] * picks.shape[1]
-    return np.bincount((picks + starts).ravel(), minlength=picks.size).reshape(picks.shape).astype(float)
+    return np.bincount((picks + starts).ravel(), minlength=picks.size).reshape(picks.shape)

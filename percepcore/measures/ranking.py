@@ -3,9 +3,8 @@
 Rho is turned by each metric's ``direction``, so that more is always better.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,9 +12,10 @@ import pandas as pd
 
 from percepcore.data import Metrics, Progress, Scores, quiet
 from percepcore.data.limits import check_limit
+from percepcore.measures.correlation import direction
 from percepcore.measures.join import Joined, Where, check_choice, fewer_stimuli, join
-from percepcore.measures.noise import Noise, make_noise
-from percepcore.measures.rho import Rho, resampled_rho
+from percepcore.measures.noise import Noise, check_draws, make_noise
+from percepcore.measures.rho import ResampledRho, Rho
 from percepcore.measures.tally import Tally
 
 RULES = {"p05": "5th percentile", "min": "minimum", "mean": "mean", "max": "maximum"}
@@ -48,15 +48,16 @@ def monte_carlo(
     progress: Progress = quiet,
 ) -> Ranking:
     """``noise`` is "se", "sd", "listeners" or "stimuli". ``listeners`` tries another size of jury."""
+    check_draws(draws, seed)
     data = join(scores, metrics, where)
     check_limit(draws * len(data.x), MAX_RHOS, "draws times metrics", "Ask for fewer draws.")
     source = make_noise(data, noise, listeners)
-    drawn = _Drawn(data, source, noise)
-    tally = Tally(drawn.scale, max(draws, 1), source.block, drawn.dtype)
+    rho, observed = _turned_rho(data, source, noise)
+    tally = Tally(rho.scale, draws, source.block, rho.dtype)
     for block in source.blocks(draws, seed, progress):
-        tally.add(drawn.measure(block))
+        tally.add(rho(block), len(block))
     summary = tally.columns()
-    table = data.table({"direction": drawn.direction, "spearman": drawn.observed, **summary})
+    table = data.table({"direction": direction(observed), "spearman": observed, **summary})
     settings = {"draws": draws, "seed": seed, "noise": noise, "listeners": listeners, "where": dict(where or {})}
     return Ranking(table, settings, (*data.notes, *source.notes, *fewer_stimuli(data.names, data.n, summary["p05"])))
 
@@ -74,24 +75,23 @@ def rho_draws(
     progress: Progress = quiet,
 ) -> pd.DataFrame:
     """Draws by metrics: for a few metrics, every rho that ``monte_carlo`` summarises under the same arguments."""
+    check_draws(draws, seed)
     check_limit(draws * len(names), MAX_KEPT_RHOS, "draws times metrics to keep", "Name fewer metrics.")
     data = join(scores, metrics, where).only(list(names))
     source = make_noise(data, noise, listeners)
-    drawn = _Drawn(data, source, noise)
-    values = np.hstack([drawn.measure(block) for block in source.blocks(draws, seed, progress)])
-    return pd.DataFrame((values.T * drawn.scale).round(14), columns=data.names)
+    rho, _ = _turned_rho(data, source, noise)
+    found, start = np.empty((len(data.x), draws)), 0
+    for block in source.blocks(draws, seed, progress):
+        for rows, values in rho(block):
+            found[rows, start : start + len(block)] = values
+        start += len(block)
+    return pd.DataFrame((found.T * rho.scale).round(14), columns=data.names)
 
 
-class _Drawn:
-    """``measure`` takes a block of draws, and gives metrics by draws: rho, once multiplied by ``scale``."""
-
-    def __init__(self, data: Joined, source: Noise, noise: str) -> None:
-        rho = Rho(data.x, like=source.draw(1, (0, 0))[0] if source.steady else None)
-        self.observed = rho.observed(data.y).round(14)
-        self.direction = np.where(self.observed < 0, -1, 1)
-        rho.ranks *= self.direction[:, None]
-        self.measure: Callable[[np.ndarray], np.ndarray] = rho
-        self.scale, self.dtype = rho.scale, rho.ranks.dtype
-        if noise == "stimuli":
-            self.measure = partial(resampled_rho, data.x * self.direction[:, None], data.y)
-            self.scale = np.ones(len(data.x))
+def _turned_rho(data: Joined, source: Noise, noise: str) -> tuple[Rho | ResampledRho, np.ndarray]:
+    """What measures a block of draws, with each metric turned by its direction; and the plain, signed rho."""
+    rho = Rho(data.x, like=source.draw(1, (0, 0))[0] if source.steady else None)
+    observed = rho.observed(data.y).round(14)
+    turn = direction(observed)[:, None].astype(np.float32)
+    rho.ranks *= turn
+    return ResampledRho(data.x * turn, data.y) if noise == "stimuli" else rho, observed

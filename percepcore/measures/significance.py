@@ -7,10 +7,10 @@ from scipy.special import stdtr
 from percepcore.data import Metrics, Progress, Scores, quiet
 from percepcore.listeners import error_variance
 from percepcore.measures.comparison import MEASURES, Comparison, beyond
-from percepcore.measures.correlation import centred, lengths, pearson, ranks
+from percepcore.measures.correlation import centred, direction, lengths, pearson, ranks
 from percepcore.measures.join import Where, check_choice, join
-from percepcore.measures.noise import Noise, generator
-from percepcore.measures.rho import Rho
+from percepcore.measures.noise import Noise, check_draws, generator
+from percepcore.measures.rho import Batches, Rho, batches
 
 LEVEL = 0.05
 SHUFFLES = 999
@@ -33,13 +33,13 @@ def tied_for_best(comparison: Comparison, by: str = "pearson", *, progress: Prog
     if len(order):
         leader = values[data.names.get_loc(order[0])]
         for chunk in data.chunks(progress):
-            pair = _on_shared_stimuli(leader, values[chunk], data.y)
+            lead, others, y = _on_shared_stimuli(leader, values[chunk], data.y)
             if test == WILLIAMS:
-                p[chunk] = _williams(*pair, fitted=max(comparison.settings["d"], 2))
+                p[chunk] = _williams(lead, others, y, fitted=max(comparison.settings["d"], 2))
             elif test == RANK_ERRORS:
-                p[chunk] = _paired_t(*_rank_errors(*pair))
+                p[chunk] = _paired_t(*_rank_errors(lead, others, y))
             else:
-                p[chunk] = _paired_t(*_errors(*pair, ci95=data.column("ci95") * (by == "rmse_star")))
+                p[chunk] = _paired_t(*_errors(lead, others, y, data.column("ci95") * (by == "rmse_star")))
     p = p[data.names.get_indexer(order)]
     p[1:] = _holm(p[1:])
     return pd.DataFrame({"p_value": p, "tied": p >= LEVEL}, order)
@@ -70,15 +70,16 @@ def luck_line(
     so a metric with gaps has a higher line, rather than raising everyone's.
     """
     check_choice("correlation", by, CORRELATIONS)
+    check_draws(SHUFFLES, seed)
     data = join(scores, metrics, where)
     y, weight = data.y, np.sqrt(data.n - 1)
     shuffles = Noise(lambda size, seed: generator(seed).permuted(np.tile(y, (size, 1)), axis=1), len(y))
     versions = np.vstack([y, *shuffles.blocks(SHUFFLES, seed, quiet)])
-    best, strength = np.zeros(len(versions)), np.empty(len(weight))
-    for chunk in data.chunks(progress, cells=250_000):
-        found = np.abs((_all_spearman if by == "spearman" else _all_pearson)(data.x[chunk], versions))
-        strength[chunk] = found[:, 0]
-        best = np.maximum(best, (found * weight[chunk, None]).max(axis=0))
+    best, strength = np.zeros(len(versions)), np.zeros(len(weight))
+    for rows, signed in (_all_spearman if by == "spearman" else _all_pearson)(data.x, versions):
+        progress(np.count_nonzero(strength) / len(strength))
+        strength[rows] = np.abs(signed[:, 0])
+        best = np.maximum(best, (np.abs(signed) * weight[rows, None]).max(axis=0))
     line = np.minimum(np.sort(best[1:])[-round(LEVEL * len(best))] / weight, 1)
     return pd.DataFrame({"strength": strength, "line": line, "passes": strength > line + 1e-9}, data.names)
 
@@ -100,7 +101,7 @@ def _williams(leader: np.ndarray, others: np.ndarray, y: np.ndarray, fitted: int
     """Williams (1959), in the form of Steiger (1980), equation 7. A curve's parameters cost degrees of freedom."""
     n = np.count_nonzero(~np.isnan(others), axis=1)
     first, second, between = (np.nan_to_num(pearson(*pair)) for pair in ((leader, y), (others, y), (others, leader)))
-    between *= np.where(first * second < 0, -1, 1)
+    between *= direction(first * second)
     first, second, freedom = np.abs(first), np.abs(second), n - 1 - fitted
     determinant = np.maximum(1 - first**2 - second**2 - between**2 + 2 * first * second * between, 0)
     with np.errstate(all="ignore"):
@@ -115,7 +116,7 @@ def _errors(leader: np.ndarray, others: np.ndarray, y: np.ndarray, ci95: np.ndar
 def _rank_errors(leader: np.ndarray, others: np.ndarray, y: np.ndarray) -> list[np.ndarray]:
     """Between ranks of unit length, turned the same way. Their squares add up to 2 - 2 |rho|."""
     target, *ranked = (each / np.maximum(lengths(each), 1)[:, None] for each in map(ranks, (y, leader, others)))
-    turned = (each * np.where(np.vecdot(each, target) < 0, -1, 1)[:, None] for each in ranked)
+    turned = (each * direction(np.vecdot(each, target))[:, None] for each in ranked)
     return [np.where(np.isnan(y), np.nan, each - target) for each in turned]
 
 
@@ -140,16 +141,19 @@ def _holm(p: np.ndarray) -> np.ndarray:
     return np.minimum(corrected, 1)
 
 
-def _all_pearson(x: np.ndarray, versions: np.ndarray) -> np.ndarray:
-    gaps, x, versions = np.isnan(x), centred(x), centred(versions).T
-    squares = np.vecdot(versions[:, 0], versions[:, 0])
-    if gaps.any():
-        present = (~gaps).astype(float)
-        left = present @ versions**2 - (present @ versions) ** 2 / present.sum(axis=1, keepdims=True)
-        squares = np.where(left > 1e-12 * squares, left, np.inf)
-    return (x / lengths(x)[:, None]) @ versions / np.sqrt(squares)
+def _all_pearson(x: np.ndarray, versions: np.ndarray) -> Batches:
+    versions = centred(versions).T
+    squared = versions**2
+    for rows in batches(np.arange(len(x))):
+        across, present = centred(x[rows]), ~np.isnan(x[rows])
+        squares = squared[:, 0].sum()
+        if not present.all():
+            left = present @ squared - (present @ versions) ** 2 / present.sum(axis=1, keepdims=True)
+            squares = np.where(left > 1e-12 * squares, left, np.inf)
+        yield rows, (across / lengths(across)[:, None]) @ versions / np.sqrt(squares)
 
 
-def _all_spearman(x: np.ndarray, versions: np.ndarray) -> np.ndarray:
-    rho = Rho(x, like=versions[0])
-    return rho(versions) * rho.scale[:, None]
+def _all_spearman(x: np.ndarray, versions: np.ndarray) -> Batches:
+    # A shuffle keeps the scores' ties, but not those among some of the stimuli.
+    rho = Rho(x, like=None if np.isnan(x).any() else versions[0])
+    return ((rows, values * rho.scale[rows, None]) for rows, values in rho(versions))

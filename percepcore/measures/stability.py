@@ -7,7 +7,7 @@ from percepcore.data import DataError, Metrics, Progress, Scores, quiet
 from percepcore.data.limits import check_limit
 from percepcore.measures.correlation import quick_ranks, ranks
 from percepcore.measures.join import Where, join
-from percepcore.measures.noise import make_noise
+from percepcore.measures.noise import check_draws, make_noise
 from percepcore.measures.tally import PERCENTILE, TIE
 
 MAX_RANKED = 5_000
@@ -41,6 +41,7 @@ def rank_ranges(
     """By stimulus, highest score first: ``score``, ``rank``, and ``low`` to ``high``, which holds 95% of its draws."""
     if noise == "stimuli":
         raise DataError("Resampling stimuli leaves their scores as they are. Choose another noise to see ranks move.")
+    check_draws(draws, seed)
     data = join(scores, metrics, where)
     n = len(data.rows)
     check_limit(n, MAX_RANKED, "stimuli to give a range of ranks", "Look at one group of them.")

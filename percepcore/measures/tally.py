@@ -3,6 +3,8 @@
 import numpy as np
 from numba import njit
 
+from percepcore.measures.rho import Batches
+
 PERCENTILE = 0.05
 TIE = 1e-12
 
@@ -13,19 +15,30 @@ class Tally:
     A value times its metric's ``scale`` is rho.
     """
 
-    def __init__(self, scale: np.ndarray, draws: int, block: int, dtype: np.dtype) -> None:
+    def __init__(self, scale: np.ndarray, draws: int, block: int, dtype: type) -> None:
         self.scale, self.draws = scale, draws
         self.place = PERCENTILE * (draws - 1)
         self.keep = min(int(self.place) + 2, draws)
-        self.tail = np.full((len(scale), self.keep + block + max(block, self.keep // 4)), np.inf, dtype)
-        self.used, self.cut = np.zeros(len(scale), np.uint32), np.full(len(scale), np.inf, dtype)
+        # Values in single precision are whole, and NumPy partitions integers twice as fast.
+        kind, top = (np.int32, 2**30) if dtype is np.float32 else (np.float64, np.inf)
+        room = block + max(500, self.keep // 10)
+        self.tail = np.full((len(scale), min(self.keep + room, draws)), top, kind)
+        self.used, self.cut = np.zeros(len(scale), np.uint32), np.full(len(scale), top, kind)
         self.highest, self.total, self.wins = np.full(len(scale), -np.inf), np.zeros(len(scale)), np.zeros(len(scale))
 
-    def add(self, values: np.ndarray) -> None:
-        """``values`` is metrics by draws."""
-        if self.used.max() + values.shape[1] > self.tail.shape[1]:
+    def add(self, batches: Batches, draws: int) -> None:
+        """One block of draws, for all the metrics."""
+        if self.used.max() + draws > self.tail.shape[1]:
             self._prune()
-        _add(values, self.scale, self.tail, self.used, self.cut, self.highest, self.total, self.wins)
+        best, leaders = np.full(draws, -2.0), []
+        for rows, values in batches:
+            led = _add(rows, values, self.scale, self.tail, self.used, self.cut, self.total, best)
+            self.highest[rows] = np.maximum(self.highest[rows], values.max(axis=1))
+            leaders.append((rows[led], values[led]))
+        winners = [(rows, values * self.scale[rows, None] >= best - TIE) for rows, values in leaders]
+        share = 1 / sum(won.sum(axis=0) for _, won in winners)
+        for rows, won in winners:
+            self.wins[rows] += won @ share
 
     def columns(self) -> dict[str, np.ndarray]:
         self._prune()
@@ -48,39 +61,33 @@ class Tally:
 
 @njit(nogil=True, cache=True, error_model="numpy", fastmath={"nnan", "nsz", "reassoc"})
 def _add(
+    rows: np.ndarray,
     values: np.ndarray,
     scale: np.ndarray,
     tail: np.ndarray,
     used: np.ndarray,
     cut: np.ndarray,
-    highest: np.ndarray,
     total: np.ndarray,
-    wins: np.ndarray,
-) -> None:
-    metrics, draws = values.shape
-    best, peak = np.full(draws, -2.0), np.empty(metrics)
-    for metric in range(metrics):
-        row, factor = values[metric], scale[metric]
-        top, added = row[0], 0.0
-        for draw in range(draws):
-            top = max(top, row[draw])
+    best: np.ndarray,
+) -> np.ndarray:
+    """Returns which of these metrics reached ``best``, the highest rho so far, in some draw."""
+    for position in range(len(rows)):
+        metric, row = rows[position], values[position]
+        added, factor = 0.0, scale[metric]
+        for draw in range(len(row)):
             added += row[draw]
             best[draw] = max(best[draw], row[draw] * factor)
-        highest[metric], peak[metric] = max(highest[metric], top), top * factor
         total[metric] += added
         kept, limit, free = tail[metric], cut[metric], np.uint64(used[metric])
-        for draw in range(draws):
+        for draw in range(len(row)):
             # Every value is written, and only a low one is kept: a branch here would be guessed wrong too often.
-            kept[free] = value = row[draw]
-            free += np.uint64(value < limit)
+            kept[free] = low = tail.dtype.type(row[draw])
+            free += np.uint64(low < limit)
         used[metric] = free
-    sharing, contenders = np.zeros(draws), np.flatnonzero(peak >= best.min() - TIE)
-    for each in contenders:
-        row, factor = values[each], scale[each]
-        for draw in range(draws):
-            sharing[draw] += row[draw] * factor >= best[draw] - TIE
-    for each in contenders:
-        row, factor, won = values[each], scale[each], 0.0
-        for draw in range(draws):
-            won += (row[draw] * factor >= best[draw] - TIE) / sharing[draw]
-        wins[each] += won
+    led = np.empty(len(rows), np.bool_)
+    for position in range(len(rows)):
+        row, factor, leads = values[position], scale[rows[position]], 0
+        for draw in range(len(row)):
+            leads += row[draw] * factor >= best[draw] - TIE
+        led[position] = leads > 0
+    return led

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from percepcore import listeners
 from percepcore.data import Metrics, Scores
 from percepcore.measures.comparison import EXTRAS, compare
 from percepcore.measures.ranking import monte_carlo
@@ -16,3 +17,5 @@ def warm_up() -> None:
         monte_carlo(scores, metrics, 10, noise=noise)
     for mapping in ("cubic", "logistic"):
         compare(scores, metrics, mapping, extras=EXTRAS)
+    # Resampling listeners runs the kernels that score them.
+    listeners.warm_up()

@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from percepcore.data import Metrics, Scores
+from percepcore.data import Metrics, Ratings, Scores
+from percepcore.listeners import score
 
 
 def stimuli(n):
@@ -14,6 +15,14 @@ def scores_from(y, se=0.3, n=20, **more):
     se = np.broadcast_to(np.asarray(se, dtype=float), len(y))
     columns = {"score": np.asarray(y, dtype=float), "se": se, "ci95": 2 * se, "n": n, "sd": se * np.sqrt(n)}
     return Scores(pd.DataFrame(columns, stimuli(len(y))), **more)
+
+
+def rated(values, method=None):
+    """Scores from listeners by stimuli."""
+    table = pd.DataFrame(values, columns=stimuli(values.shape[1])).rename(index=str).rename_axis("listener")
+    kinds = {"listener": "category", "stimulus": pd.CategoricalDtype(table.columns)}
+    table = table.stack().rename("rating").reset_index().astype(kinds)
+    return score(Ratings(table), method)
 
 
 def metrics_from(x, **more):

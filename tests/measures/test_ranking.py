@@ -6,11 +6,11 @@ import pytest
 from scipy import stats
 
 import percepcore.measures as pc
-from percepcore.data import DataError, Pairs, Ratings, quiet
+from percepcore.data import DataError, Pairs, quiet
 from percepcore.listeners import score
 from percepcore.measures.join import join
 from percepcore.measures.noise import jury_size, make_noise
-from tests.measures.made import KINDS, metrics_from, pairs_of, pool, scores_from, stimuli
+from tests.measures.made import KINDS, metrics_from, pairs_of, pool, rated, scores_from
 
 SUMMARIES = ["min", "p05", "mean", "max"]
 
@@ -27,13 +27,6 @@ def summarised(rhos):
     wins = rhos >= rhos.max(axis=1, keepdims=True) - 1e-12
     shares = (wins / wins.sum(axis=1, keepdims=True)).mean(axis=0)
     return np.column_stack([rhos.min(0), np.quantile(rhos, 0.05, axis=0), rhos.mean(0), rhos.max(0), shares])
-
-
-def rated(values):
-    """Scores from listeners by stimuli."""
-    table = pd.DataFrame(values, columns=stimuli(values.shape[1])).rename(index=str).rename_axis("listener")
-    table = table.stack().rename("rating").reset_index().astype({"listener": "category", "stimulus": "category"})
-    return score(Ratings(table))
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -62,6 +55,26 @@ def test_summaries_are_exact_across_blocks_and_precisions(n, draws):
     ranks = stats.zscore(stats.rankdata(drawn(scores, metrics, "se", draws), axis=1), axis=1)
     rhos = ranks @ stats.zscore(stats.rankdata(metrics.table * table["direction"], axis=0)) / n
     np.testing.assert_allclose(table[[*SUMMARIES, "p_best"]], summarised(rhos), atol=1e-12)
+
+
+@pytest.mark.parametrize("noise", ["se", "listeners", "stimuli"])
+def test_many_metrics_with_scattered_gaps_share_their_wins_rightly(noise):
+    """More metrics than one batch holds, half of them with gaps, and the best has a twin in the last batch."""
+    rng = np.random.default_rng(20)
+    scores = rated(rng.normal(size=(9, 14)).round() + np.arange(14) / 3)
+    y = scores.table["score"].to_numpy()
+    x = y[:, None] + rng.normal(size=(14, 600))
+    x[:, ::2][rng.random((14, 300)) < 0.15] = np.nan
+    x[:, 1], x[:, 599] = y, -y
+    metrics = metrics_from(x)
+    table = pc.monte_carlo(scores, metrics, 1100, noise=noise).table
+    rhos = pc.rho_draws(scores, metrics, table.index, 1100, noise=noise).to_numpy()
+    np.testing.assert_allclose(table[[*SUMMARIES, "p_best"]], summarised(rhos), atol=1e-12)
+    assert table.loc["1", "p_best"] == pytest.approx(table.loc["599", "p_best"])
+    last = drawn(scores, metrics, noise, 1100)[-1]
+    for (_, kept, x, y), turn, rho in zip(pairs_of(scores, metrics), table["direction"], rhos[-1], strict=True):
+        pair = (x.repeat(last[kept]), y.repeat(last[kept])) if noise == "stimuli" else (x, last[kept])
+        assert rho == pytest.approx(turn * slow_rho(*pair), abs=1e-12)
 
 
 @pytest.mark.parametrize("noise", ["se", "sd", "correlated", "larger jury"])
@@ -179,7 +192,9 @@ def test_memory_holds_only_the_tail():
         {"draws": 0},
         {"draws": -5},
         {"draws": 10**7},
+        {"draws": 2.5},
         {"seed": -1},
+        {"seed": None},
         {"noise": "pink"},
         {"noise": "listeners"},
         {"listeners": 0},
