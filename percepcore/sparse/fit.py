@@ -8,10 +8,11 @@ import pandas as pd
 
 from percepcore.data import Metrics, Progress, Scores, listing, quiet
 from percepcore.sparse.model import Model
-from percepcore.sparse.paths import walk
+from percepcore.sparse.paths import Net
 from percepcore.sparse.pool import Pool
 from percepcore.sparse.recipe import Recipe
 from percepcore.sparse.selection import Selection, pose, select
+from percepcore.sparse.solver import BARRED
 from percepcore.sparse.terms import Term
 
 MOST_WHITENED = 30
@@ -79,7 +80,7 @@ def model_of(pool: Pool, selection: Selection, recipe: Recipe) -> Model:
     return Model(
         terms,
         intercept=float(y.mean() - slopes @ means),
-        penalty=float(path.penalties[0, selection.step]),
+        penalty=float(path.penalties[selection.step]),
         inputs={name: pool.input(name) for name in inputs},
         stimuli=len(y),
         whitening=_whitening(centred, path.gain[used]) if 1 < len(used) <= MOST_WHITENED else (),
@@ -87,14 +88,14 @@ def model_of(pool: Pool, selection: Selection, recipe: Recipe) -> Model:
         high_means=aligned.scores.high_means,
         settings=settings,
         audio=aligned.metrics.audio,
-        notes=(*aligned.notes, *pool.notes, *_notes(recipe, terms)),
+        notes=(*aligned.notes, *pool.notes, *_notes(recipe, selection, terms)),
     )
 
 
 def fit_of(pool: Pool, selection: Selection, recipe: Recipe) -> Fit:
     problem, path = selection.problem, selection.path
-    reached = np.flatnonzero(path.penalties[0])
-    error, se, penalties = selection.error[reached], selection.se[reached], path.penalties[0, reached]
+    reached = np.flatnonzero(path.penalties)
+    error, se, penalties = selection.error[reached], selection.se[reached], path.penalties[reached]
     curve = pd.DataFrame(
         {
             "penalty": penalties,
@@ -108,8 +109,7 @@ def fit_of(pool: Pool, selection: Selection, recipe: Recipe) -> Fit:
     betas = path.betas[reached]
     if problem.rules.refit:
         penalties = np.geomspace(penalties.max(), 0.8 * penalties.min(), 60)
-        shrunk = walk(problem.x, problem.y[None], replace(problem.rules, refit=False), penalties=penalties[None])
-        betas = shrunk.betas[: np.flatnonzero(shrunk.betas.any(axis=1)).max(initial=0) + 1]
+        betas = Net(problem.x, replace(problem.rules, refit=False)).path(problem.y, penalties).betas
     sizes = np.abs(betas).max(axis=0)
     shown = np.lexsort((-sizes, -np.abs(selection.betas)))[: min(MOST_TRACED, np.count_nonzero(sizes))]
     traced = pd.DataFrame(
@@ -128,10 +128,12 @@ def _whitening(centred: np.ndarray, gain: np.ndarray) -> tuple[tuple[float, ...]
     return tuple(map(tuple, (gain[:, None] * matrix / (REACH * farthest)).tolist()))
 
 
-def _notes(recipe: Recipe, terms: tuple[Term, ...]) -> list[str]:
+def _notes(recipe: Recipe, selection: Selection, terms: tuple[Term, ...]) -> list[str]:
     notes = []
     if recipe.alpha == 0:
         notes.append("At alpha 0 (ridge) nothing is selected: every term stays in, and the term limit does not apply.")
+    if (selection.problem.rules.weight == BARRED).any():
+        notes.append("The standard metrics do as well as any band level or descriptor, so the model keeps to them.")
     if held := sorted(set(recipe.include) - {term.name for term in terms}):
         notes.append(
             f"Always included, but with a coefficient of 0: {listing(held)}. "

@@ -7,6 +7,7 @@ from math import comb
 
 import numpy as np
 
+from percepcore.audio.catalogue import metrics_in
 from percepcore.data import Aligned, DataError, count, listing
 from percepcore.data.limits import MAX_METRICS, check_limit
 from percepcore.data.transforms import TRANSFORMS
@@ -20,6 +21,7 @@ MOST_GAPS = 0.2
 MAX_POOL = 4 * MAX_METRICS
 MAX_CELLS = 50_000_000
 PROBE = np.random.default_rng(0).normal(size=4099)
+DETAIL = frozenset(metric.name for metric in metrics_in(["third_octaves", "bark", "descriptors"]))
 BANNED, GAPS, CONSTANT = "Banned", "Too many gaps", "Constant"
 
 
@@ -40,6 +42,12 @@ class Pool:
 
     def parts(self, term: str) -> tuple[Part, ...]:
         return self.built.get(term) or (_traced(self.aligned, term),)
+
+    def detail(self) -> np.ndarray:
+        """By term: whether it comes from a band or a descriptor of the sounds, rather than a standard metric."""
+        if not self.aligned.metrics.audio:
+            return np.zeros(len(self.names), bool)
+        return np.array([self.parts(name)[0].input in DETAIL for name in self.names])
 
     def input(self, name: str) -> Input:
         values, levels = factor_values(self.aligned, name)

@@ -3,6 +3,7 @@
 import operator
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from numbers import Real
 
 from percepcore.data import DataError, quote
 
@@ -32,6 +33,8 @@ class Recipe:
     signs: Mapping[str, int] = field(default_factory=dict)
     groups: str | Mapping[str, str] | None = None
     """A column that describes the stimuli, or each stimulus's group. A group is held out whole."""
+    standard_first: bool = True
+    """Whether the refit recipe uses the sounds' bands and descriptors only if the other terms cannot do as well."""
 
     def __post_init__(self) -> None:
         for name in ("only", "factors", "transforms", "include", "exclude"):
@@ -43,9 +46,10 @@ class Recipe:
             if not hasattr(value, "__index__") or value < least:
                 raise DataError(f"{name} is {quote(value)}. Give a whole number from {least} up.")
             object.__setattr__(self, name, operator.index(value))
-        if isinstance(self.alpha, str) or not 0 <= self.alpha <= 1:
+        if not isinstance(self.alpha, Real) or not 0 <= float(self.alpha) <= 1:
             raise DataError(f"alpha is {quote(self.alpha)}. Give a number from 0 (ridge) to 1 (lasso).")
         object.__setattr__(self, "alpha", float(self.alpha))
+        object.__setattr__(self, "standard_first", bool(self.standard_first))
         if self.recipe not in RECIPES:
             raise DataError(f"There is no recipe {quote(self.recipe)}. Choose “refit” or “paper”.")
         for key in set(self.transforms) - set(TERM_TRANSFORMS):

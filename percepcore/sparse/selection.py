@@ -1,16 +1,17 @@
 """Choose one model from the path by cross-validation. Whatever is done here is done again inside every outer fold."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from percepcore.data import DataError, Metrics, Progress, Scores, align, quiet
+from percepcore.data import DataError, Metrics, Progress, Scores, align, part, quiet
 from percepcore.data.limits import check_limit
 from percepcore.sparse import folds
 from percepcore.sparse.factors import group_numbers
-from percepcore.sparse.paths import Path, Rules, walk
+from percepcore.sparse.paths import Path, Rules, paths_through
 from percepcore.sparse.pool import Pool, build_pool
 from percepcore.sparse.recipe import MAX_TERMS, Recipe
+from percepcore.sparse.solver import BARRED
 
 LEAST_STIMULI = 5
 LEAST_GROUPS = 3
@@ -30,13 +31,15 @@ class Problem:
     groups: np.ndarray
     rules: Rules
     folds: int
+    detail: np.ndarray
+    """By term: whether it is used only if the other terms cannot do as well."""
 
     @property
     def repeats(self) -> int:
         return int(np.clip(HELD_OUT_ERRORS // len(self.y), 1, MOST_REPEATS)) if self.rules.refit else 1
 
     def without(self, held: np.ndarray) -> "Problem":
-        return Problem(self.x[~held], self.y[~held], folds.renumbered(self.groups[~held]), self.rules, self.folds)
+        return replace(self, x=self.x[~held], y=self.y[~held], groups=folds.renumbered(self.groups[~held]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,26 +78,39 @@ def pose(scores: Scores, metrics: Metrics, recipe: Recipe) -> tuple[Pool, Proble
         raise DataError(f"{len(y)} stimuli cannot support so many terms that are always included. Include fewer.")
     limit = min(recipe.max_terms, len(pool.names))
     check_limit(limit if recipe.alpha else 0, MAX_TERMS, "terms allowed", "Allow fewer, or use alpha 0 for them all.")
-    penalised, sign = np.ones(len(pool.names)), np.zeros(len(pool.names))
-    penalised[[pool.names.index(name) for name in recipe.include]] = 0
+    weight, sign = np.ones(len(pool.names)), np.zeros(len(pool.names))
+    weight[[pool.names.index(name) for name in recipe.include]] = 0
     for name in recipe.signs.keys() - pool.left_out.keys():
         sign[pool.names.index(name)] = recipe.signs[name]
-    rules = Rules(recipe.alpha, limit, recipe.recipe == "refit" and recipe.alpha > 0, penalised, sign)
-    return pool, Problem(pool.x, y, groups, rules, recipe.folds)
+    rules = Rules(recipe.alpha, limit, recipe.recipe == "refit" and recipe.alpha > 0, weight, sign)
+    detail = pool.detail() & (weight > 0) if rules.refit and recipe.standard_first else np.zeros(len(sign), bool)
+    return pool, Problem(pool.x, y, groups, rules, recipe.folds, detail)
 
 
 def select(problem: Problem, rng: np.random.Generator, progress: Progress = quiet) -> Selection:
-    x, ys = problem.x, problem.y[None]
-    path = walk(x, ys, problem.rules)
+    """Search the whole pool. A model with detail gives way to one without, if that does as well with no more terms."""
     held = folds.folds(problem.groups, problem.folds, problem.repeats, rng)
-    masks, losses = held.reshape(-1, len(x)), []
-    chunk = CHUNK_CELLS // x.size + 1
+    whole = _search(problem, held, progress)
+    if not whole.betas[problem.detail].any() or problem.detail.all():
+        return whole
+    rules = replace(problem.rules, weight=np.where(problem.detail, BARRED, problem.rules.weight))
+    standard = _search(replace(problem, rules=rules), held, part(progress, 1, 1), whole.step + 1)
+    as_good = standard.error[standard.step] <= whole.error[whole.step] + whole.se[whole.step]
+    return standard if as_good else whole
+
+
+def _search(problem: Problem, held: np.ndarray, progress: Progress, steps: int | None = None) -> Selection:
+    paths = paths_through(problem.x, problem.rules)
+    path = paths.path(problem.y)
+    path = path._replace(penalties=path.penalties[:steps])
+    masks, losses = held.reshape(-1, len(problem.y)), []
+    chunk = CHUNK_CELLS // problem.x.size + 1
     for start in range(0, len(masks), chunk):
         progress(start / len(masks))
-        losses.append(walk(x, ys, problem.rules, masks[start : start + chunk], path.penalties).loss[0])
+        losses.append(paths.losses(problem.y[None], masks[start : start + chunk], path.penalties[None])[0])
     loss = np.concatenate(losses).reshape(*held.shape[:2], -1)
-    error = np.where(path.penalties[0] > 0, loss.sum(axis=(0, 1)) / held.sum(), np.inf)
+    error = np.where(path.penalties > 0, loss.sum(axis=(0, 1)) / held.sum(), np.inf)
     se = (loss / held.sum(axis=2, keepdims=True)).std(axis=1, ddof=1).mean(axis=0) / held.shape[1] ** 0.5
-    # The slack keeps rounding from choosing between equals.
-    slack = 1e-12 * problem.y.var() + (TOLERANCE * se[error.argmin()] if problem.rules.refit else 0.0)
-    return Selection(problem, path, held, error, se, int(np.argmax(error <= error.min() + slack)))
+    # The first part keeps rounding from choosing between equals.
+    enough = error.min() + 1e-12 * problem.y.var() + (TOLERANCE * se[error.argmin()] if problem.rules.refit else 0.0)
+    return Selection(problem, path, held, error, se, int(np.argmax(error <= enough)))

@@ -13,18 +13,18 @@ from percepcore.listeners import error_variance
 from percepcore.sparse import folds as splitting
 from percepcore.sparse.fit import Fit, fit_of
 from percepcore.sparse.model import COVERAGE, HeldOut, Model
-from percepcore.sparse.paths import standardised, walk
+from percepcore.sparse.paths import paths_through, standardised
 from percepcore.sparse.pool import Pool
 from percepcore.sparse.recipe import Recipe
-from percepcore.sparse.selection import Selection, pose, select
+from percepcore.sparse.selection import Problem, pose, select
 from percepcore.sparse.stability import frequencies, stand_ins
 
 MOST_LEFT_ALONE = 40
 """Up to this many stimuli or groups, each is held out alone. More are dealt into ``OUTER_FOLDS``."""
-OUTER_FOLDS = 10
+OUTER_FOLDS = 20
 LEVEL = 0.05
-LEAST_GAIN = 0.1
-"""The share of the mean-only baseline's squared error that a reliable model must remove."""
+LEAST_R2 = 0.1
+"""The held-out R² that a reliable model must reach."""
 AS_WELL = 1.05
 """One metric does as well as the model if its held-out RMSE is within this factor."""
 MAX_REPETITIONS = 100_000
@@ -101,8 +101,8 @@ def validate_sparse(
     )
     rmse, r2 = baselines.loc["model"].tolist()
 
-    p_value = _shuffle_test(selection, shuffles, for_shuffles, part(progress, 0.1, 0.7))
-    reliable = bool(p_value <= LEVEL and r2 > 0 and errors[0] <= (1 - LEAST_GAIN) * errors[1] and selection.betas.any())
+    p_value = _shuffle_test(problem, selection.held[0], shuffles, for_shuffles, part(progress, 0.1, 0.7))
+    reliable = bool(p_value <= LEVEL and r2 >= LEAST_R2 and selection.betas.any())
     half_width = rmse * float(special.stdtrit(len(y) - 1, (1 + COVERAGE) / 2))
     fit = fit_of(pool, selection, wanted)
     fit = replace(fit, model=replace(fit.model, held_out=HeldOut(r2, rmse, p_value, reliable, half_width)))
@@ -132,22 +132,25 @@ def _best_line(x: np.ndarray, y: np.ndarray, held: np.ndarray) -> tuple[int, np.
     return j, y[~held].mean() + slopes[j] * np.nan_to_num((x[held, j] - centre[j]) * gain[j])
 
 
-def _shuffle_test(selection: Selection, shuffles: int, rng: np.random.Generator, progress: Progress) -> float:
+def _shuffle_test(
+    problem: Problem, held: np.ndarray, shuffles: int, rng: np.random.Generator, progress: Progress
+) -> float:
     """How often shuffled scores, put through the same search on the same folds, cross-validate as well as the real."""
-    problem = selection.problem
-    x, rules, held = problem.x, problem.rules, selection.held[0]
+    x, rules = problem.x, problem.rules
+    paths = paths_through(x, rules)
     # Gram columns serve a whole batch, so batches are as large as a check-in allows.
-    paths = 1 + CHUNK_WORK // ((x.shape[1] + 30) * (len(x) + 3 * rules.limit**2))
-    batch = min(paths, 500)
-    chunk = paths // batch
+    most = 1 + CHUNK_WORK // ((x.shape[1] + 30) * (len(x) + 3 * rules.limit**2))
+    batch = min(most, 500)
+    chunk = most // batch
     least = np.empty(shuffles + 1)
     for start in range(0, len(least), batch):
         ys = splitting.shuffled(problem.y, problem.groups, min(batch, len(least) - start), rng)
         if start == 0:
             ys[0] = problem.y
-        penalties, loss = walk(x, ys, rules).penalties, 0.0
+        penalties = paths.penalties(ys)
+        loss = np.zeros(penalties.shape)
         for fold in range(0, len(held), chunk):
             progress((start + len(ys) * fold / len(held)) / len(least))
-            loss += walk(x, ys, rules, held[fold : fold + chunk], penalties).loss.sum(axis=1)
+            loss += paths.losses(ys, held[fold : fold + chunk], penalties).sum(axis=1)
         least[start : start + batch] = np.where(penalties > 0, loss, np.inf).min(axis=1) / ys.var(axis=1)
     return float(np.mean(least <= least[0] * (1 + 1e-9)))

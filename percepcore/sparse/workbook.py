@@ -107,7 +107,7 @@ def _part(part: Part, seen: Input, row: int, column: int) -> str:
     given = cell(row, column)
     if seen.levels:
         low, high = (f"LOWER(TRIM({given}))=LOWER({cell(level, column)})" for level in (LOW, HIGH))
-        value = f"IF({low},-1,IF({high},1,NA()))"
+        value = f"IF(OR({low},{given}=-1),-1,IF(OR({high},{given}=1),1,NA()))"
     else:
         value = f"IF(ISNUMBER({given}),{given},NA())"
     value = reduce(lambda inner, key: f"({TRANSFORMS[key].formula.format(inner)})", part.transforms, value)

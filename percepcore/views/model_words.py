@@ -3,7 +3,7 @@
 from percepcore.data import count, listing, quote
 from percepcore.data.transforms import TRANSFORMS
 from percepcore.sparse import Model, Verdict
-from percepcore.sparse.validation import LEAST_GAIN, LEVEL
+from percepcore.sparse.validation import LEAST_R2, LEVEL
 
 WEAK_R2 = 0.5
 UNSTEADY = 0.5
@@ -114,8 +114,8 @@ def method(verdict: Verdict) -> str:
     sentences.append(
         f"Lambda was {model.penalty:.4g}. Held-out error comes from {used['outer_folds']} outer folds around the whole "
         f"selection{whole}. The shuffle test compares the least cross-validated error with that of {used['shuffles']} "
-        f"shuffles of the scores. A model is called reliable if p is at most {LEVEL}, held-out R² is positive, and it "
-        f"removes {LEAST_GAIN:.0%} of the squared error of the mean alone. The seed was {used['seed']}."
+        f"shuffles of the scores. A model is called reliable if p is at most {LEVEL} and held-out R² at least "
+        f"{LEAST_R2}. The seed was {used['seed']}."
     )
     return " ".join(sentences)
 
