@@ -23,6 +23,7 @@ ROLES = {
     "loser": "Loser",
     "wins_a": "Wins of the first",
     "wins_b": "Wins of the second",
+    "ties": "Ties",
     "pairs": "Choices between stimuli",
     "metric": "Name of the metric",
     "value": "Value of the metric",
@@ -54,12 +55,12 @@ DESCRIBED = ("stimulus", "metrics", "info")
 LAYOUTS = {
     "long": Layout("Ratings: one row a rating", ("stimulus", "rating"), ("listener", *DESCRIBED)),
     "listener_columns": Layout("Ratings: one column a listener", ("rating",), DESCRIBED),
-    "stimulus_columns": Layout("Ratings: one column a stimulus", ("rating",), ("listener",)),
+    "stimulus_columns": Layout("Ratings: one column a stimulus", ("rating",), ("listener", "stimulus")),
     "votes": Layout("Ratings: numbered vote columns", ("rating",), ("listener", *DESCRIBED)),
     "summary": Layout("Scores: one row a stimulus", ("rating",), (*SPREADS, *DESCRIBED)),
     "choices": Layout("Pairs: one row a choice", ("a", "b", "chosen"), ("listener", "n")),
     "winners": Layout("Pairs: winner and loser", ("winner", "loser"), ("listener", "n")),
-    "tallies": Layout("Pairs: the wins of each side", ("a", "b", "wins_a", "wins_b"), ("listener",)),
+    "tallies": Layout("Pairs: the wins of each side", ("a", "b", "wins_a", "wins_b"), ("listener", "ties")),
     "matrix": Layout("Pairs: a count matrix", ("pairs",), ("stimulus",)),
     "pair_columns": Layout("Pairs: one column a pair", ("pairs",), ("listener",)),
     "metrics": Layout("Metrics: one column a metric", (), DESCRIBED, is_test=False),
@@ -68,12 +69,20 @@ LAYOUTS = {
 }
 CODES: dict[str, dict[float, float]] = {
     "1/2": {1: 1, 2: 0, 0: 0.5, 1.5: 0.5, 3: 0.5},
+    "1/3": {1: 1, 3: 0, 2: 0.5},
     "1/0": {1: 1, 0: 0, 0.5: 0.5},
     "0/1": {0: 1, 1: 0, 0.5: 0.5},
     "1/-1": {1: 1, -1: 0, 0: 0.5},
     "-1/1": {-1: 1, 1: 0, 0: 0.5},
+    "+/-": {grade: (grade > 0) + (grade == 0) / 2 for grade in range(-5, 6)},
+    "-/+": {grade: (grade < 0) + (grade == 0) / 2 for grade in range(-5, 6)},
 }
 """Ways to code a choice, named by the codes of the first and the second stimulus: each code's share for the first."""
+CODINGS = {
+    **{coding: "{} is the first stimulus, {} the second".format(*coding.split("/")) for coding in CODES},
+    "+/-": "Above 0 is the first stimulus, however strongly",
+    "-/+": "Below 0 is the first stimulus, however strongly",
+}
 ALLOWED = {
     "coding": tuple(CODES),
     "layout": tuple(LAYOUTS),
@@ -114,7 +123,7 @@ class Choices:
     coding: str | None = None
     """Where choices are numbers, a key of ``CODES``."""
     jury_size: int | None = None
-    """Turns a matrix of shares into counts."""
+    """Turns a matrix of shares, or half a matrix, into counts."""
     by_row_order: bool = False
     numbered: bool | None = None
     """Whether listeners go by numbers, which keeps their names out of the study."""

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
+from contextlib import suppress
 from itertools import islice
 
 import charset_normalizer
@@ -14,23 +15,35 @@ import pyarrow.csv
 from percepcore.data import DataError
 from percepcore.io.grid import Grid, check_size, encode
 
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+WIDE_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 SEPARATORS = "\t;|,"
 """In the order of preference: commas also stand inside numbers."""
 SAMPLE_ROWS, SAMPLE_CHARACTERS = 100, 2_000_000
 ONE_COLUMN = re.compile(r"(?:[^\n,;\t|]*\n)?(?:\s*-?\d+(?:,\d+)?[\r ]*(?:\n|$))+\s*")
-NOT_A_TABLE = "This is not a table. Save it as CSV or as an Excel workbook."
+NOT_A_TABLE = "This is not a table, or its encoding is unknown. Save it as an Excel workbook, or as CSV in UTF-8."
 
 
 def read_text(data: bytes) -> Grid:
-    found = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=2, preemptive_behaviour=False).best()
-    text = "\0" if found is None else str(found).removeprefix("\ufeff").rstrip("\x1a")
+    text = _decoded(data).removeprefix("\ufeff").rstrip("\x1a")
     if "\0" in text or re.match(r"\s*(%PDF|<\?xml|<!doctype|<html|\{\s*\"|\[\s*\{)", text, re.IGNORECASE):
         raise DataError(NOT_A_TABLE)
     separator = _separator(text[:SAMPLE_CHARACTERS])
     if separator == " ":
-        text = re.sub(r'("[^"]*")|(?m:^ +| +(?=\r?$))|( ) +', r"\1\2", text)
+        text = re.sub(r'("[^"]*")|(?m:^ +|^# +| +(?=\r?$))|( ) +', r"\1\2", text)
     return split(text, separator)
+
+
+def _decoded(data: bytes) -> str:
+    """Valid UTF-8 is UTF-8, though the detector may think that "âˆ’2" reads better than "−2"."""
+    wide = b"\0" in data[:SAMPLE_CHARACTERS]
+    if not wide:
+        with suppress(UnicodeDecodeError):
+            return data.decode()
+    encodings = WIDE_ENCODINGS if wide else ["cp1252"]
+    found = charset_normalizer.from_bytes(data, cp_isolation=encodings, threshold=2, preemptive_behaviour=False).best()
+    if found is None:
+        raise DataError(NOT_A_TABLE)
+    return str(found)
 
 
 def split(text: str, separator: str) -> Grid:

@@ -44,6 +44,7 @@ def encode(cells: Sequence[pa.Array]) -> tuple[pa.Array, np.ndarray]:
     if odd.true_count:
         # Arrow's own normalisation leaves accents apart from their letters.
         mended = pa.array(tidy.filter(odd).to_pandas().astype(object).str.normalize("NFC"), pa.string())
+        mended = pc.replace_substring(mended, "\xa0", " ")
         mended = pc.utf8_trim_whitespace(pc.replace_substring_regex(mended, WRAPPING, r"\1\2"))
         tidy = pc.replace_with_mask(tidy, odd, mended)
     if tidy.equals(words):

@@ -100,6 +100,11 @@ def _without_folders(name: str) -> tuple[str, ...]:
     return _run_together(re.split(r"(?<! )[/\\]", name)[-1])
 
 
+def _without_extension(name: str) -> tuple[str, ...]:
+    """Analysers keep recordings in formats of their own."""
+    return _without_folders(re.sub(r"\.[A-Za-z]{2,4}$", "", name))
+
+
 def _in_any_order(name: str) -> tuple[str, ...]:
     return tuple(sorted(_run_together(part)[0] for part in re.split(r"[\s/_]+", name_key(name))))
 
@@ -111,4 +116,4 @@ def _digits_and_letters(name: str) -> tuple[str, ...]:
     return ("".join(sorted(set(letters))), *(part for part in parts if not part.isalpha())) if len(letters) > 5 else ()
 
 
-LOOSENINGS = (_run_together, _without_folders, _in_any_order, _digits_and_letters)
+LOOSENINGS = (_run_together, _without_folders, _without_extension, _in_any_order, _digits_and_letters)

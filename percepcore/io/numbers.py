@@ -17,7 +17,7 @@ GAPS = (
 )
 PLAIN = r"^[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?$"
 EITHER = r"^[+-]?[1-9]\d{0,2}[.,]\d{3}$"
-DRESSED = r"^[\pN\pZ+\-−–.,'’%eE]*\pN[\pN\pZ.,'’%]*$|^-?\d+ *[-–:=(] *\pL|\pL \(-?\d+\)$"
+DRESSED = r"^[\pN\pZ+\-−–.．,'’%eE]*\pN[\pN\pZ.,'’%]*$|^-?\d+ *[-–:=(] *\pL|\pL \(-?\d+\)$"
 GROUPED = re.compile(r"([+-]?[1-9]\d{0,2}([ '’.,])\d{3}(?:\2\d{3})*)(?:(?!\2)([.,]\d+))?")
 LABELLED = re.compile(r"(-?\d+)(?: +[-:=] +| *[:=] +| +\()[^\W\d]\D*|\D+ \((-?\d+)\)")
 """A survey's scale points: "4 - Good", "Good (4)"."""

@@ -85,8 +85,8 @@ class Source(Frozen):
         """Whether there is a table here at all, and not just a page of remarks."""
         try:
             numbers = self.cells.numbers.kinds[self.cells.codes] == NUMBER
-        except DataError:
-            return False
+        except DataError as error:
+            return isinstance(error, Question)
         return len(self.cells.names) > 1 and bool((numbers.sum(axis=0) > max(1, len(numbers) / 2)).any())
 
     def checked(self) -> "Source":

@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from percepcore.data import DataError, listing, quote
+from percepcore.data.text import LONGEST_QUOTE
 from percepcore.io.choices import Question
 from percepcore.io.grid import BLANK
 from percepcore.io.numbers import DOUBTFUL, GAP, WORD, Numbers, read_numbers
@@ -30,6 +31,7 @@ class Table:
     header: int = 1
     units: Mapping[str, str] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
+    missing: tuple[str, ...] = ()
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -95,7 +97,10 @@ class Table:
             row, column = np.argwhere(kinds == kinds.max())[0]
             place = self.place(row, names[column])
             if kinds.max() == WORD:
-                raise DataError(f"{place}, which is not a number. Correct the cell, or leave it empty.")
+                word = self.text(codes[row, column : column + 1])[0]
+                answers = {f"Count {quote(word)} as a gap": {"missing": (*self.missing, word)}}
+                question = f"{place}, which is not a number. Correct the cell, or count it as a gap."
+                raise Question(question, f"missing={word[:LONGEST_QUOTE]!r}", answers)
             marks = {"The decimal mark is a comma": {"decimal": ","}, "The decimal mark is a point": {"decimal": "."}}
             raise Question(f"{place}. Does that mark decimals or thousands?", 'decimal="," or decimal="."', marks)
         return self.numbers.values[codes]
@@ -120,17 +125,20 @@ class Table:
 
     def with_column(self, name: str, cells: pd.Categorical) -> "Table":
         """With a column added, or in place of the one of that name."""
-        new = pa.array(cells.categories.tolist(), pa.string())
+        texts = pa.array(cells.categories.tolist(), pa.string())
+        # A text keeps its one code, so that cells can be compared across columns.
+        known = pc.index_in(texts, self.words).fill_null(-1).to_numpy()
+        new = texts.filter(known < 0)
         read = read_numbers(new, self.numbers.decimal)
         numbers = replace(
             self.numbers, values=np.r_[self.numbers.values, read.values], kinds=np.r_[self.numbers.kinds, read.kinds]
         )
-        column = np.where(cells.codes < 0, BLANK, cells.codes.astype(np.int32) + len(self.words))
-        kept = [other for other in self.names if other != name]
-        codes = np.asfortranarray(np.column_stack([self.block(kept), column]))
-        return replace(
-            self, names=(*kept, name), codes=codes, words=pa.concat_arrays([self.words, new]), numbers=numbers
-        )
+        column = np.r_[np.where(known < 0, len(self.words) - 1 + np.cumsum(known < 0), known), BLANK][cells.codes]
+        names = self.names if name in self.positions else (*self.names, name)
+        codes = np.empty((len(self), len(names)), dtype=self.codes.dtype, order="F")
+        codes[:, : len(self.names)] = self.codes
+        codes[:, names.index(name)] = column
+        return replace(self, names=names, codes=codes, words=pa.concat_arrays([self.words, new]), numbers=numbers)
 
     def with_gaps(self, texts: Sequence[str]) -> "Table":
         """With these words, in any letter case, and these numbers, in any spelling, taken for gaps."""
@@ -140,7 +148,7 @@ class Table:
         gaps = pc.is_in(pc.utf8_lower(self.words), wanted).to_numpy(zero_copy_only=False)
         gaps |= np.isin(self.numbers.values, read_numbers(wanted, ".").values)
         values, kinds = np.where(gaps, np.nan, self.numbers.values), np.where(gaps, GAP, self.numbers.kinds)
-        return replace(self, numbers=replace(self.numbers, values=values, kinds=kinds))
+        return replace(self, numbers=replace(self.numbers, values=values, kinds=kinds), missing=tuple(texts))
 
     def noting(self, *notes: str) -> "Table":
         return replace(self, notes=(*self.notes, *notes))

@@ -13,7 +13,7 @@ from percepcore.data.zips import open_zip, read_member
 from percepcore.io.grid import MAX_BYTES, Grid, check_size, from_rows
 
 ZIP, OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-XLSX_CELL = re.compile(rb' r="([A-Z]{1,3})(\d+)"[^<>/]*>')
+XLSX_CELL = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]{1,3})(\d+)["'][^<>/]*>""")
 ODS_PART = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)(\s[^<>]*)?/?>")
 ODS_REPEAT = re.compile(rb'-repeated="(\d{1,18})"')
 
@@ -81,7 +81,7 @@ def _check_unpacked(data: bytes) -> None:
 def _check_xlsx(xml: bytes) -> None:
     rows, letters = 0, set()
     for cell in XLSX_CELL.finditer(xml):
-        letters.add(cell[1])
+        letters.add(cell[1].upper())
         rows = max(rows, int(cell[2][:18]))
     columns = (reduce(lambda number, letter: 26 * number + letter - 64, name, 0) for name in letters)
     check_size(rows, max(columns, default=0))

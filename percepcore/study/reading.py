@@ -91,7 +91,3 @@ def _described(test: Test, tables: list[tuple[str, Metrics]], matched: tuple[tup
     own = ("the test", Metrics(pd.DataFrame(index=test.stimuli), info=test.info))
     bare = [(label, Metrics(metrics.table.iloc[:, :0], info=metrics.info)) for label, metrics in tables]
     return replace(test, info=_joined([own, *bare], matched).info.reindex(test.stimuli))
-
-
-# Keeps pytest from taking it for a test wherever it is imported.
-test_of.__test__ = False  # type: ignore[attr-defined]

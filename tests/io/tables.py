@@ -35,3 +35,12 @@ def shape(test):
 
 def said(result, words):
     return any(words in note for note in result.notes)
+
+
+def wins(test):
+    """How often each stimulus was chosen over each other."""
+    found = {}
+    for _, a, b, wins_a, wins_b in rows(test):
+        for pair, times in (((a, b), wins_a), ((b, a), wins_b)):
+            found[">".join(pair)] = found.get(">".join(pair), 0) + times
+    return {pair: times for pair, times in found.items() if times}

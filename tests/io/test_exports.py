@@ -118,7 +118,8 @@ def test_p808_votes_for_each_clip():
 def test_p808_for_each_condition_and_each_worker():
     assert read("condition_name,n,MOS,std,95%CI | c1,96,3,1,0.2 | c2,96,4,1,0.2").table["ci95"].tolist() == [0.2, 0.2]
     test = read(
-        "HITId,workerid,file,short_file_name,vote | h1,W1,u/a.wav,a.wav,4 | h2,W2,u/a.wav,a.wav,3 | h2,W2,u/b.wav,b.wav,1"
+        "HITId,workerid,file,short_file_name,vote"
+        " | h1,W1,u/a.wav,a.wav,4 | h2,W2,u/a.wav,a.wav,3 | h2,W2,u/b.wav,b.wav,1"
     )
     assert shape(test) == ("Ratings", "W1 W2", "a.wav, b.wav")
 

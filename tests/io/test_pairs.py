@@ -1,16 +1,7 @@
 import pytest
 
 import percepcore as pc
-from tests.io.tables import read, rows, said, shape
-
-
-def wins(test):
-    """How often each stimulus was chosen over each other."""
-    found = {}
-    for _, a, b, wins_a, wins_b in rows(test):
-        for pair, times in (((a, b), wins_a), ((b, a), wins_b)):
-            found[">".join(pair)] = found.get(">".join(pair), 0) + times
-    return {pair: times for pair, times in found.items() if times}
+from tests.io.tables import read, said, shape, wins
 
 
 @pytest.mark.parametrize(

@@ -187,8 +187,22 @@ def test_gaps_are_counted():
     assert said(test, "5 cells")
 
 
-def test_a_code_for_no_answer_is_pointed_out():
-    assert said(read("stimulus,L1,L2,L3 | fan,1,2,99 | hum,3,4,5 | whine,2,2,3"), "The rating 99 lies far")
+@pytest.mark.parametrize("code", ["99", "-1", "-999", "skipped"])
+def test_a_code_for_no_answer_never_enters_a_mean_unasked(code):
+    table = f"stimulus,L1,L2,L3 | fan,1,2,{code} | hum,3,4,5 | whine,2,2,3"
+    with pytest.raises(pc.DataError, match=f"{code}.*missing="):
+        read(table)
+    assert pc.score(read(table, missing=code)).table.loc["fan", ["score", "n"]].tolist() == [1.5, 2]
+
+
+def test_ratings_that_only_look_like_codes_are_ratings():
+    assert len(read("stimulus,L1,L2 | fan,99,20 | hum,10,15").table) == 4
+    assert len(read("stimulus,L1,L2 | fan,-1,0 | hum,1,3").table) == 4
+    assert len(read("stimulus,L1,L2 | fan,99,2 | hum,1,3", missing=[]).table) == 4
+
+
+def test_a_slip_of_the_keys_is_pointed_out():
+    assert said(read("stimulus,L1,L2,L3 | fan,1,2,44 | hum,3,4,5 | whine,2,2,3"), "The rating 44 lies far")
 
 
 def test_descriptive_columns_are_kept_and_a_questionnaire_is_not():

@@ -51,7 +51,10 @@ def test_a_width_that_nothing_explains_is_asked_about():
 
 
 def test_each_attribute_has_its_own_spread():
-    table = "file,MOS_SIG,std_sig,95%CI_sig,MOS_BAK,std_bak,95%CI_bak,n | fan,3,1,0.4,4,0.5,0.2,25 | hum,2,1,0.4,1,0.5,0.2,25"
+    table = (
+        "file,MOS_SIG,std_sig,95%CI_sig,MOS_BAK,std_bak,95%CI_bak,n"
+        " | fan,3,1,0.4,4,0.5,0.2,25 | hum,2,1,0.4,1,0.5,0.2,25"
+    )
     with pytest.raises(pc.DataError, match="“MOS_SIG” and “MOS_BAK”"):
         read(table)
     assert read(table, rating="MOS_BAK").table.loc["hum", ["score", "sd", "ci95", "n"]].tolist() == [1, 0.5, 0.2, 25]

@@ -1,6 +1,7 @@
 """Metrics in any layout."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -15,13 +16,13 @@ from percepcore.io.table import Table
 
 def metric_columns(table: Table, plan: Choices) -> Metrics:
     _check_count(len(plan["metrics"]))
+    # Beside a test, the table's own notes are told with the test.
+    table = replace(table, notes=()) if LAYOUTS[str(plan.layout)].is_test else table
     table, values, notes = _named(table, plan["stimulus"], plan["metrics"])
     stimuli = stimuli_of(table, plan)
     rows = _one_each(table, stimuli, values, plan["metrics"])
     frame = pd.DataFrame(values[rows], index_of(stimuli), pd.Index(plan["metrics"], dtype="str"))
     units = {name: unit for name, unit in table.units.items() if name in frame}
-    # Beside a test, the table's notes are told with the test.
-    notes = [] if LAYOUTS[str(plan.layout)].is_test else notes
     return Metrics(frame, units, info=info_of(table, plan, stimuli), notes=tuple(notes))
 
 

@@ -1,17 +1,19 @@
 """Paired comparisons in any layout."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from percepcore.data import DataError, Pairs, count, listing, quote
-from percepcore.io.assemble.stimuli import check_answers, compact, listeners_of, named_rows, twin_notes
+from percepcore.data.names import name_key
+from percepcore.io.assemble.stimuli import check_answers, compact, listeners_of, named_rows, one_spelling, twin_notes
 from percepcore.io.choices import CODES, Choices
 from percepcore.io.grid import BLANK
 from percepcore.io.numbers import GAP
 from percepcore.io.table import Table, categorical, numbered
-from percepcore.io.vocabulary import FIRSTS, PAIR, SECONDS, SIDE, TIES, plain
+from percepcore.io.vocabulary import FIRSTS, NO, SECONDS, SIDE, TIES, YES, pair_in, plain
 
 ONE_JURY = "All listeners"
 
@@ -31,12 +33,13 @@ def winners(table: Table, plan: Choices) -> Pairs:
 
 def tallies(table: Table, plan: Choices) -> Pairs:
     wins = _counts(table, (*plan["wins_a"], *plan["wins_b"]))
+    wins = wins + np.nan_to_num(_counts(table, plan["ties"])).sum(axis=1, keepdims=True) / 2
     return _from_rows(table, plan, (plan["a"][0], plan["b"][0]), wins[:, 0], wins[:, 1])
 
 
 def matrix(table: Table, plan: Choices) -> Pairs:
     """Each cell counts how often its row was chosen over its column."""
-    names, counts = list(plan["pairs"]), np.nan_to_num(_counts(table, plan["pairs"])) * (plan.jury_size or 1)
+    names = list(plan["pairs"])
     if len(table) != len(names):
         raise DataError(f"A count matrix is square, but this has {len(table)} rows and {len(names)} columns of counts.")
     labels = table.text(table.column(plan["stimulus"][0])) if plan["stimulus"] else names
@@ -46,10 +49,23 @@ def matrix(table: Table, plan: Choices) -> Pairs:
         rows = {label.casefold(): row for row, label in enumerate(labels)}
         if lacking := [name for name in names if name.casefold() not in rows]:
             raise DataError(f"No row of the matrix is named {listing(lacking)}. Name rows and columns alike.")
-        counts = counts[[rows[name.casefold()] for name in names]]
-    a, b = np.triu_indices(len(names), 1)
+        table = table.take(np.array([rows[name.casefold()] for name in names]))
+    codes = table.codes.copy()
+    codes[np.arange(len(names)), [table.positions[name] for name in plan["pairs"]]] = BLANK
+    counts, (a, b) = _counts(replace(table, codes=codes), plan["pairs"]), np.triu_indices(len(names), 1)
+    counts = np.nan_to_num(_out_of(counts, plan.jury_size) if plan.jury_size else counts)
     notes = [*table.notes, "Each cell counts how often its row was chosen over its column."]
     return _pairs(plan, None, categorical(np.r_[a, b], names), counts[a, b], counts[b, a], notes)
+
+
+def _out_of(cells: np.ndarray, jury_size: int) -> np.ndarray:
+    """Counts from shares or percentages, or from half a matrix of counts or shares."""
+    whole = 1 if np.nanmax(cells, initial=0) <= 1 and (cells % 1 > 0).any() else jury_size
+    cells = np.where(np.isnan(cells), whole - cells.T, cells)
+    if (cells < 0).any():
+        raise DataError(f"A pair has more choices than the {jury_size:,} listeners could make. Correct their number.")
+    with np.errstate(invalid="ignore"):
+        return jury_size * cells / (cells + cells.T)
 
 
 def pair_columns(table: Table, plan: Choices) -> Pairs:
@@ -59,14 +75,14 @@ def pair_columns(table: Table, plan: Choices) -> Pairs:
     table, wins = table.take(used), []
     names: list[str] = []
     for column in plan["pairs"]:
-        pair = PAIR.fullmatch(column)
+        pair = pair_in(column)
         if not pair:
             raise DataError(f"The header {quote(column)} names no pair. Write it as “A:B”.")
         chosen = table.column(column)
         codes, words = pd.factorize(chosen)
-        by_name = [{pair[1].casefold(): 1, pair[2].casefold(): 0}.get(word.casefold()) for word in table.text(words)]
+        by_name = [{name_key(pair[0]): 1, name_key(pair[1]): 0}.get(name_key(word)) for word in table.text(words)]
         wins.append(_shares(table, plan, column, chosen, np.array(by_name, dtype=float)[codes], ()))
-        names += pair.groups()
+        names += pair
     rows, columns = np.indices((len(table), len(wins))).reshape(2, -1)
     listeners = listeners_of(table, plan) if plan["listener"] else numbered(np.arange(len(table)), "Listener")
     shares = np.column_stack(wins).ravel()
@@ -79,7 +95,7 @@ def pair_columns(table: Table, plan: Choices) -> Pairs:
 def _by_name(table: Table, chosen: np.ndarray, a: np.ndarray, b: np.ndarray) -> np.ndarray:
     """1 where the first stimulus is named, in any letter case, 0 for the second, and otherwise NaN."""
     codes, words = pd.factorize(np.r_[chosen, a, b])
-    chosen, a, b = pd.factorize(pd.Index([word.casefold() for word in table.text(words)]))[0][codes].reshape(3, -1)
+    chosen, a, b = pd.factorize(pd.Index([name_key(word) for word in table.text(words)]))[0][codes].reshape(3, -1)
     exact = codes.reshape(3, -1)
     return np.select([exact[0] == exact[1], exact[0] == exact[2], chosen == a, chosen == b], [1, 0, 1, 0], np.nan)
 
@@ -107,11 +123,12 @@ def _shares(
 
 
 def _code(text: str, value: float, coding: str | None, sides: tuple[str, ...]) -> float:
+    value = 1 if plain(text) in YES else 0 if plain(text) in NO else value
     if coding and np.isfinite(value):
         return CODES[coding].get(value, np.nan)
     word = re.sub(rf"^{SIDE} | {SIDE}$", "", plain(text))
     for share, known, header in zip((1.0, 0.0), (FIRSTS, SECONDS), sides or ("", ""), strict=True):
-        if (word in known and not text.startswith("-")) or (header and text.casefold() == header.casefold()):
+        if (word in known and not re.search(r"^[-−(]|-$", text)) or (header and text.casefold() == header.casefold()):
             return share
     return np.nan
 
@@ -137,6 +154,7 @@ def _from_rows(table: Table, plan: Choices, sides: tuple[str, str], wins_a: np.n
     table = table.take(used)
     codes, words = pd.factorize(table.block(sides).ravel(order="C"))
     names = categorical(codes.reshape(-1, 2).ravel(order="F"), table.text(words))
+    names = one_spelling(names, np.tile(np.arange(len(table)), 2), notes)
     listeners = listeners_of(table, plan) if plan["listener"] else None
     return _pairs(plan, listeners, names, wins_a[used], wins_b[used], notes)
 

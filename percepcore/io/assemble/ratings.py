@@ -1,7 +1,5 @@
 """Ratings in any layout, and summaries."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import pandas as pd
 
@@ -13,19 +11,21 @@ from percepcore.io.assemble.stimuli import (
     info_of,
     listeners_of,
     named_rows,
+    one_spelling,
     stimuli_of,
     twin_notes,
 )
 from percepcore.io.choices import SPREADS, Choices
 from percepcore.io.grid import BLANK
-from percepcore.io.table import Table, categorical, numbered
-from percepcore.io.vocabulary import SURVEY_CELL
+from percepcore.io.table import JOINER, Table, categorical, numbered
+from percepcore.io.vocabulary import survey_cells
 
 
 def long(table: Table, plan: Choices) -> Ratings:
     table, values, notes = _rated_rows(table, plan, by_listener=True)
     stimuli = stimuli_of(table, plan)
     listeners = listeners_of(table, plan) if plan["listener"] else None
+    stimuli = stimuli if listeners is None else one_spelling(stimuli, listeners.codes, notes)
     return _ratings(plan, listeners, stimuli, values[:, 0], info_of(table, plan, stimuli), notes)
 
 
@@ -40,8 +40,14 @@ def stimulus_columns(table: Table, plan: Choices) -> Ratings:
     table, values, notes = _rated_rows(table, plan, by_listener=True)
     rows, columns = np.nonzero(np.isfinite(values))
     listeners = listeners_of(table, plan) if plan["listener"] else numbered(np.arange(len(table)), "Listener")
-    stimuli = categorical(columns, _without_question(plan["rating"]))
-    return _ratings(plan, listeners[rows], stimuli, values[rows, columns], pd.DataFrame(), notes)
+    names, info = _without_question(plan), pd.DataFrame()
+    stimuli = categorical(columns, names)
+    if plan["stimulus"]:
+        items = table.labels(plan["stimulus"])
+        parts = pd.MultiIndex.from_product([items.categories, names], names=[JOINER.join(plan["stimulus"]), "Column"])
+        stimuli = categorical(items.codes[rows].astype(int) * len(names) + columns, list(map(JOINER.join, parts)))
+        info = parts.to_frame(allow_duplicates=True).set_axis(pd.Index(map(JOINER.join, parts), name="stimulus"))
+    return _ratings(plan, listeners[rows], stimuli, values[rows, columns], info, notes)
 
 
 def votes(table: Table, plan: Choices) -> Ratings:
@@ -74,6 +80,13 @@ def summary(table: Table, plan: Choices) -> Summary:
     for role in ("sd", "se", "ci", "n"):
         if (given[role] < 0).any():
             raise DataError(f"{table.place(int(np.argmax(given[role] < 0)), plan[role][0])}, which cannot be negative.")
+    slack = 0.05 * np.abs(values[:, 0])
+    outside = (values[:, 0] < given["lower"] - slack) | (values[:, 0] > given["upper"] + slack)
+    if outside.any():
+        raise DataError(
+            f"{table.place(int(outside.argmax()), plan['rating'][0])}, which is not between its bounds. If they are "
+            "distances from the score, give one as the 95% interval (ci=) and no bounds."
+        )
     with np.errstate(all="ignore"):
         implied = np.round((given["sd"] / given["se"]) ** 2)
     half = given["ci"] / (2 if plan.interval == "full" else 1)
@@ -105,10 +118,10 @@ def _rated_rows(table: Table, plan: Choices, by_listener: bool) -> tuple[Table, 
     return table.take(used), values[used], [*table.notes, *notes, *more]
 
 
-def _without_question(names: Sequence[str]) -> list[str]:
-    cells = [cell for name in names if (cell := SURVEY_CELL.fullmatch(name))]
-    one_question = len(cells) == len(names) and len({cell[1] for cell in cells}) == 1
-    return [cell[2].strip() for cell in cells] if one_question else list(names)
+def _without_question(plan: Choices) -> list[str]:
+    names, cells = plan["rating"], survey_cells([*plan["rating"], *plan["spare"]])
+    one_question = cells.keys() >= set(names) and len({cells[name][0] for name in names}) == 1
+    return [cells[name][1] for name in names] if one_question else list(names)
 
 
 def _ratings(
@@ -125,20 +138,26 @@ def _ratings(
         listeners = numbered(pd.Series(values).groupby(stimuli.codes).cumcount().to_numpy(), "Vote")
     listeners = compact(listeners)
     notes += [*twin_notes(stimuli.categories, "stimuli"), *twin_notes(listeners.categories, "listeners")]
-    notes += _stray_notes(values)
+    notes += [*_stray_notes(values), *_repeat_notes(listeners, stimuli)]
     frame = pd.DataFrame({"listener": listeners, "stimulus": stimuli, "rating": values})
     return Ratings(frame, anonymous, info=info, notes=tuple(notes), high_means=plan.high_means)
 
 
+def _repeat_notes(listeners: pd.Categorical, stimuli: pd.Categorical) -> list[str]:
+    """Two people under one name, or a session saved twice, show as repeats."""
+    cells = np.sort(listeners.codes.astype(np.int64) * len(stimuli.categories) + stimuli.codes)
+    repeats = np.count_nonzero(cells[1:] == cells[:-1])
+    return [f"{count(repeats, 'rating repeats', 'ratings repeat')} a listener and a stimulus."] if repeats else []
+
+
 def _stray_notes(values: np.ndarray) -> list[str]:
-    """A code for "no answer", such as 99 or -999, lies far from every other rating."""
+    """A slip of the keys, such as 44 for 4, lies far from every other rating."""
     notes = []
     for end in (values.min(), values.max()):
         others = values[values != end]
         low, high = others.min(initial=np.inf), others.max(initial=-np.inf)
         if len(others) > 0.8 * len(values) and high > low and max(end - high, low - end) > 3 * (high - low):
             notes.append(
-                f"The rating {end:g} lies far from all others, which run from {low:g} to {high:g}. "
-                "If it means “no answer”, empty those cells."
+                f"The rating {end:g} lies far from all others, which run from {low:g} to {high:g}. Check those cells."
             )
     return notes

@@ -71,6 +71,21 @@ def index_of(stimuli: pd.Categorical) -> pd.Index:
     return stimuli.categories.rename("stimulus")
 
 
+def one_spelling(names: pd.Categorical, sets: np.ndarray, notes: list[str]) -> pd.Categorical:
+    """ "FAN" typed for "fan" is the same stimulus, unless both stand in one of the ``sets``. Adds to ``notes``."""
+    folded, words = pd.factorize(names.categories.str.lower())
+    if len(words) == len(folded):
+        return names
+    spelt = pd.DataFrame({"set": sets, "word": folded[names.codes], "spelling": names.codes}).drop_duplicates()
+    # In a short code, letter case may be all that tells two apart.
+    distinct = np.isin(folded, spelt["word"][spelt.duplicated(["set", "word"])]) | (names.categories.str.len() < 3)
+    often = pd.Series(np.bincount(names.codes, minlength=len(folded))).groupby(folded).idxmax().to_numpy()
+    texts = names.categories.where(distinct, names.categories[often[folded]])
+    if changed := names.categories[texts != names.categories].tolist():
+        notes.append(f"Taken for stimuli that are mostly written in another letter case: {listing(changed)}.")
+    return categorical(names.codes, texts.tolist())
+
+
 def twin_notes(names: pd.Index, what: str) -> list[str]:
     folded = names.str.lower()
     twins = names[folded.duplicated(keep=False)]

@@ -9,7 +9,7 @@ import numpy as np
 
 from percepcore.data import DataError, listing, quote
 from percepcore.data.names import AUDIO_EXTENSION
-from percepcore.io.choices import ROLES, Choices
+from percepcore.io.choices import ROLES, Choices, Question
 from percepcore.io.numbers import GAP, WORD
 from percepcore.io.table import Table
 from percepcore.io.vocabulary import MOMENT, meaning, plain
@@ -41,10 +41,21 @@ class Columns:
         self.numeric = self._those((filled > 0) & (2 * words <= filled))
         self.empty = self._those(filled == 0)
         self.whole = self.numeric & self._those(~(self.sample % 1 > 0).any(axis=0))
+        self._read_cells()
+
+    def _read_cells(self) -> None:
+        """Correct the headers' meanings by what stands under them."""
+        unnamed = not self.free("stimulus", "a", "winner")
         for name in self.texts():
-            if all(MOMENT.fullmatch(cell) for cell in table.text(table.column(name)[:5])):
+            cells = self.table.text(self.table.column(name)[:5])
+            if all(map(MOMENT.fullmatch, cells)):
                 named = self.meaning[name] == "stimulus" and not self._headed_by_sounds()
                 self.meaning[name] = "stimulus" if named else "time"
+            elif unnamed and not self.meaning[name] and all(map(AUDIO_EXTENSION.search, cells)):
+                self.meaning[name] = "" if "ref" in self.plain[name] else "stimulus"
+        # With fractions, N is loudness.
+        if "N" in self.numeric - self.whole:
+            self.meaning["N"] = ""
         # "Listeners" and "ratings" count them in a summary, and otherwise hold them.
         for name in self.table.names:
             if self.plain[name] in PLURALS and (name not in self.numeric or not self.free("score", "average", "sd")):
@@ -79,6 +90,13 @@ class Columns:
         if role not in self.plan.roles and (names := tuple(names)):
             self.plan = replace(self.plan, roles={**self.plan.roles, role: names})
             self.taken.update(names)
+
+    def give_one(self, role: str, names: Sequence[str], what: str) -> None:
+        """Of several candidates, the user picks."""
+        if len(names) > 1:
+            question = f"Which column holds {what}? It could be {listing(names)}."
+            raise Question(question, f"{role}={names[0]!r}", self.answers(role, names))
+        self.give(role, names)
 
     def assume(self, **choices: Any) -> None:
         """Make the choices that are still open."""

@@ -1,5 +1,9 @@
 """Choose the layout, and have it hand out the roles."""
 
+import re
+
+import numpy as np
+
 from percepcore.data import DataError, listing, quote
 from percepcore.io.choices import KEPT_FOR_LATER, LAYOUTS, ROLES, SPREADS, Choices, Question
 from percepcore.io.guess import metrics, pairs, presets, scores, wide
@@ -14,17 +18,19 @@ from percepcore.io.guess.names import (
     name_columns,
     part_rows,
 )
+from percepcore.io.guess.spelling import spelled_out
 from percepcore.io.table import Table
-from percepcore.io.vocabulary import A_MEAN, A_METRIC
+from percepcore.io.vocabulary import A_MEAN, A_METRIC, CONTROL
 
 WIDE = ("listener_columns", "stimulus_columns", "summary", "metrics")
+NO_ANSWER = (-9999, -999, -99, -9, -1, 99, 999, 9999)
 SEVERAL = {"stimulus", "listener", "pairs", "metrics", "info", *KEPT_FOR_LATER}
 """The roles that several columns can share in any layout."""
 
 
 def settle(table: Table, choices: Choices) -> tuple[Table, Choices]:
     """The table, with notes and any derived columns, and choices that leave nothing open."""
-    table = table.with_gaps(choices.missing or ())
+    table = spelled_out(table, choices).with_gaps(choices.missing or ())
     export = presets.recognise(table, choices) if choices.holds != "metrics" or not choices.roles else None
     table = export.table if export else table
     c = Columns(table, _with_questions(table, choices))
@@ -34,6 +40,7 @@ def settle(table: Table, choices: Choices) -> tuple[Table, Choices]:
         c.assume(layout=c.plan.layout or _layout(c))
         FILL[str(c.plan.layout)](c)
         _check(c)
+        _ask_about_codes(c)
     except Question as question:
         question.so_far = c.plan
         raise
@@ -87,7 +94,8 @@ def _one_row_a_listener(c: Columns, listener: list[str]) -> bool:
         return False
     names = [name for name in c.labels("condition", "item", "id") + c.texts("name", "") if name not in listener]
     crossed = [name for name in names if c.count(*listener, name) > c.count(*listener)]
-    return not crossed or (len(columns) > 2 and not any(c.meaning[name] == "condition" for name in crossed))
+    several = len(columns) > 2 or any(look_like([name]) == "stimulus" for name in columns)
+    return not crossed or (several and not any(c.meaning[name] == "condition" for name in crossed))
 
 
 def _is_form(c: Columns, name: list[str]) -> bool:
@@ -107,6 +115,8 @@ def _stimuli_in_rows(c: Columns) -> str:
     found = scores.score_columns(c)
     means = any(spreads or c.meaning[name] in ("score", "average") for name, spreads in found.items())
     names = [] if c["rating"] else wide.unnamed_listeners(c)
+    if len(names) > 1 and not found and _numbers_part_the_rows(c, key, names):
+        return "long"
     if any(wide.is_mean(c, mean, [name for name in names if name != mean]) for mean in [*found, *c.numbers("average")]):
         return "listener_columns" if _rows_hold(c, key) == "stimulus" else _wide(c, key, names)
     if found or (c.plan.holds == "test" and len(names) == 1 == len(wide.answer_columns(c))):
@@ -114,7 +124,14 @@ def _stimuli_in_rows(c: Columns) -> str:
         return "long" if repeated and not means else "summary"
     if len(names) > 1:
         return _wide(c, key, names)
-    return "summary" if c.plan.holds == "test" or c.numbers() == c.numbers("average") != [] else "metrics"
+    return "summary" if c.plan.holds == "test" else "metrics"
+
+
+def _numbers_part_the_rows(c: Columns, key: list[str], names: list[str]) -> bool:
+    """Whether stimuli come again and again, once for each value of a column that would pass for a listener's."""
+    if not key or c.plan.holds != "test" or c.unique(*key):
+        return False
+    return any(c.unique(*key, name) and c.count(*key) * c.count(name) == len(c.table) for name in names[:3])
 
 
 def _rows_hold(c: Columns, key: list[str]) -> str:
@@ -132,11 +149,12 @@ def _wide(c: Columns, key: list[str], names: list[str]) -> str:
     if c.plan.holds != "test" and rows != "listener" and not stepped:
         return "metrics"
     numbered = all(name.isdigit() for name in names)
+    controls = any(re.fullmatch(CONTROL, c.plain[name]) for name in names)
     means = any(c.meaning[name] == "percept" or A_MEAN.search(c.plain[name]) for name in names)
     likely = numbered or (not means and (len(names) > 2 * measured if stepped else len(names) > 5 and not measured))
     if rows == "listener":
         return "stimulus_columns"
-    if rows == "stimulus" and likely and (c.plan.holds == "test" or numbered or len(names) > 5):
+    if rows == "stimulus" and likely and not controls and (c.plan.holds == "test" or numbered or wide.jury(c)):
         return "listener_columns"
     if measured and not likely:
         return "summary" if c.plan.holds == "test" else "metrics"
@@ -153,18 +171,25 @@ def _fill_long(c: Columns) -> None:
     give_listener(c, listener_column(c, name if name and c.meaning[name[0]] != "name" else ()))
     if not c["rating"]:
         c.give("rating", named if len(named := c.numbers("rating", "score")) == 1 else ())
-    c.give("stimulus", name_columns(c))
+    c.give("stimulus", name_columns(c) or _factors(c))
     varying = [name for name in c.numbers() if is_metric(c, name, beside_answers=True) and _varies(c, name)]
     if not c["rating"]:
-        names = c.numbers("rating", "score") or varying or c.numbers("value", "percept", "") or c.texts("rating")
-        if len(names) > 1:
-            question = f"Which column holds the ratings? It could be {listing(names)}."
-            raise Question(question, f"rating={names[0]!r}", c.answers("rating", names))
-        c.give("rating", names)
+        named = c.numbers("rating", "score", "choice")
+        names = [name for name in named if name in varying] or named or varying
+        c.give_one("rating", names or c.numbers("value", "percept", "") or c.texts("rating"), "the ratings")
     if c["stimulus"] and c["rating"]:
         part_rows(c, c["stimulus"], repeats=True)
         c.give("spare", [name for name in varying if name not in c.taken and c.meaning[name] != "comment"])
         describe(c, beside_answers=True, passed_over=c.numbers(*wide.STATISTICS, "rating", "percept"))
+
+
+def _factors(c: Columns) -> list[str]:
+    """Where no column names the stimuli, the few settings that every listener met in each combination."""
+    names = c.labels("")
+    if not (c["listener"] and c["rating"] and 0 < len(names) < 5):
+        return []
+    crossed = c.count(*c["listener"]) * c.count(*names) == c.count(*c["listener"], *names)
+    return names if crossed and c.count(*c["listener"]) > 1 else []
 
 
 def _varies(c: Columns, name: str) -> bool:
@@ -191,10 +216,30 @@ def _check(c: Columns) -> None:
         if not c[role]:
             question = f"No column was found for {quote(ROLES[role])}. The columns are {listing(c.table.names, 12)}."
             raise Question(question, f"{role}=", c.answers(role, c.free()))
-    if "stimulus" in layout.takes and key != "matrix" and not c["stimulus"] and not c.plan.by_row_order:
+    if "info" in layout.takes and not c["stimulus"] and not c.plan.by_row_order:
         answers = {"None: join the tables by the order of their rows": {"by_row_order": True}}
         answers |= c.answers("stimulus", c.labels())
         raise Question("Which column names the stimuli?", "stimulus=, or by_row_order=True", answers)
+
+
+def _ask_about_codes(c: Columns) -> None:
+    """A code for "no answer" would wreck a mean."""
+    if c.plan.missing is not None or not c["rating"]:
+        return
+    values = c.table.numbers.values[np.flatnonzero(np.bincount(c.table.block(c["rating"]).ravel(order="K")))]
+    codes, others = np.unique(values[np.isin(values, NO_ANSWER)]), values[np.isfinite(values)]
+    others = others[~np.isin(others, NO_ANSWER)]
+    if not len(codes) or len(others) < 2:
+        return
+    low, high = others.min(), others.max()
+    below = low >= 0 and not (others % 0.5).any() and c.plan.layout != "summary" and (low >= 1 or high > 10)
+    far = [f"{code:g}" for code in codes if abs(code) > 8.9 * max(-low, high) or (code < 0 and below)]
+    if far:
+        answers = {"It means “no answer”": {"missing": tuple(far)}, "It is a rating": {"missing": ()}}
+        question = (
+            f"The rating {' and '.join(far)} lies off the scale, which runs from {low:g} to {high:g}. What is it?"
+        )
+        raise Question(question, f"missing={far}, or missing=[] if it is a rating", answers)
 
 
 FILL = {

@@ -5,16 +5,28 @@ from percepcore.io.choices import SPREADS
 from percepcore.io.guess.columns import Columns
 from percepcore.io.guess.names import describe, first_name, is_metric, listener_column, name_columns, part_rows
 from percepcore.io.guess.scores import score_columns, with_spreads
-from percepcore.io.guess.wide import STATISTICS, listener_family, vote_slots
-from percepcore.io.vocabulary import VOTER_SLOT
+from percepcore.io.guess.wide import STATISTICS, jury, listener_family, means_of, vote_slots
+from percepcore.io.header import UNNAMED
+from percepcore.io.vocabulary import A_METRIC, VOTER_SLOT, plain
 
 
 def metrics_layout(c: Columns) -> str | None:
     """A layout in which a column names the metrics."""
     if not (c["metric"] or c["value"] or _metric_column(c)):
-        return None
+        return "metric_rows" if _metrics_down_the_side(c) else None
     others = [name for name in first_name(c) if name not in _metric_column(c)]
     return "metric_values" if len(c["value"] or _values(c)) == 1 and (others or c.labels("id")) else "metric_rows"
+
+
+def _metrics_down_the_side(c: Columns) -> bool:
+    side = c.table.names[0]
+    if c["stimulus"] or c["rating"] or c["metrics"] or c.texts() != [side] or c.meaning[side] not in ("", "name"):
+        return False
+    if any(A_METRIC.search(c.plain[name]) or c.meaning[name] in ("score", "rating") for name in c.numbers()):
+        return False
+    # "Model 1" and "Level 2" may well be stimuli, but they share their words.
+    found = [A_METRIC.search(plain(label)) for label in c.table.distinct(side, 50)]
+    return len({word[0] for word in found if word}) > 1 and 2 * sum(map(bool, found)) > len(found)
 
 
 def _metric_column(c: Columns) -> list[str]:
@@ -48,11 +60,11 @@ def fill_metric_rows(c: Columns) -> None:
 def fill_metrics(c: Columns) -> None:
     """Whatever the listeners gave is passed over, so that scores never predict themselves."""
     listener = listener_column(c, first_name(c)) if first_name(c) else []
-    answers = [*vote_slots(c).values(), *listener_family(c)]
+    answers = [*vote_slots(c).values(), *(listener_family(c) or jury(c))]
     c.taken.update(listener, (name for name in c.texts() if VOTER_SLOT.fullmatch(c.plain[name])))
     scores = score_columns(c)
     if answers or listener:
-        answers += c.numbers(*STATISTICS, "rating", "percept")
+        answers += [*means_of(c, answers), *c.numbers(*STATISTICS, "rating", "percept")]
     answers += with_spreads(scores)
     if any(spreads.keys() - {"n"} for spreads in scores.values()):
         answers += c.numbers("statistic", *SPREADS[:-1])
@@ -68,5 +80,10 @@ def fill_metrics(c: Columns) -> None:
     describe(c, beside_answers=bool(answers), passed_over=answers, varying=not repeated)
     if answers and "metrics" not in c.given.roles:
         c.notes.append(f"Taken for listeners' answers, and so not for metrics: {listing(dict.fromkeys(answers))}.")
+    unused = [name for name in c.numbers() if name not in answers and not UNNAMED.fullmatch(name)]
+    if unused and not repeated and "metrics" not in c.given.roles:
+        c.notes.append(f"Taken for ids, times or the like, and so not for metrics: {listing(unused)}.")
+    if any(c.table.distinct(name, 1) == ["not calibrated"] for name in c.table.names if c.plain[name] == "calibration"):
+        c.notes.append("The metrics come from sounds that were not calibrated.")
     if empty := [name for name in c.table.names if name in c.empty and not c.meaning[name] and name not in answers]:
         c.notes.append(f"Left out for having no values: {listing(empty)}.")

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from percepcore.data import count, listing, quote
-from percepcore.io.choices import Question
+from percepcore.io.choices import SPREADS, Question
 from percepcore.io.guess.columns import Columns
 from percepcore.io.header import UNNAMED
 from percepcore.io.table import firsts
@@ -24,6 +24,7 @@ from percepcore.io.vocabulary import (
 
 NAME_ORDER = ("item", "programme", "stimulus", "name", "", "condition")
 """The order of a name's parts, whatever the order of the columns."""
+NAME_PARTS = ("item", "condition", "stimulus")
 NOT_METRICS = ("listener", "stimulus", "condition", "item", "programme", "attribute", "repeat", "id")
 MOST_FILTER_VALUES = 200
 
@@ -44,7 +45,9 @@ def listener_column(c: Columns, stimulus: Sequence[str] = ()) -> list[str]:
     if stimulus:
         # An id for each answer is not a listener.
         named = [name for name in named if c.plain[name] != "response id" or not c.unique(name)]
-    shown = [name for name in c.texts("", "id", "name") if look_like(c.table.distinct(name, 50)) == "listener"]
+    # A melted table calls its listeners "variable".
+    melted = ("metric",) if c.plan.holds == "test" else ()
+    shown = [name for name in c.texts("", "id", "name", *melted) if look_like(c.table.distinct(name, 50)) == "listener"]
     shown = [name for name in shown if not VOTER_SLOT.fullmatch(c.plain[name])]
     if found := named or shown:
         return [max(found, key=c.count) if len(found) > 1 else found[0]]
@@ -68,12 +71,14 @@ def first_name(c: Columns) -> list[str]:
         return list(c["stimulus"])
     if named := c.labels("stimulus"):
         # Of a file's name and its address, the name.
-        return (
-            [max(named, key=lambda name: (c.count(name), -len(c.table.distinct(name, 1)[0])))] if named[1:] else named
-        )
+        return [max(named, key=lambda name: _as_a_name(c, name))] if named[1:] else named
     unknown = [name for name in c.texts("") if look_like(c.table.distinct(name, 50)) != "listener"]
     likely = [name for name in c.texts("condition", "item", "name", "programme") + unknown if c.count(name) > 1]
     return (likely or c.labels("condition", "item") or c.texts("id") or unknown or c.texts("name", "condition"))[:1]
+
+
+def _as_a_name(c: Columns, name: str) -> tuple[int, bool, int]:
+    return c.count(name), name not in c.numeric, -len(c.table.distinct(name, 1)[0])
 
 
 def name_columns(c: Columns) -> list[str]:
@@ -96,6 +101,9 @@ def name_columns(c: Columns) -> list[str]:
         shared = not listener or c.count(*listener) == 1 or c.count(*listener, *key, name) >= 1.5 * c.count(*key, name)
         if shared or not counter:
             key.append(name)
+    for name in key[:-1] if len(key) > 2 else ():
+        if c.count(*(rest := [other for other in key if other != name])) == c.count(*key):
+            key = rest
     if not listener and (len(key) > 1 or by_condition):
         alone = [name for name in c.texts("stimulus", "name", "item", "condition", "id", "") if c.unique(name)]
         if alone and (c.unique(*key) or by_condition) and (len(key) > 1 or not c.unique(*key)):
@@ -150,7 +158,7 @@ def _parting(c: Columns, name: str, key: Sequence[str], whole: Sequence[str], ap
     meaning = c.meaning[name]
     if meaning in ("attribute", "programme"):
         return "ask" if c.kept.count([*key, name]) > c.kept.count(key) else ""
-    if apart == len(c.kept):
+    if apart == len(c.kept) or (repeats and c.kept.count([name]) == len(c.kept) > 2 * apart):
         return ""
     groups = c.kept.groups([*whole, name])
     sizes = np.bincount(groups)
@@ -160,8 +168,12 @@ def _parting(c: Columns, name: str, key: Sequence[str], whole: Sequence[str], ap
         return ""
     if not repeats:
         return "ask"
-    if meaning in ("repeat", "clock", "item", "condition", "stimulus"):
+    # Whoever names the stimulus columns, and leaves the item out, means to pool.
+    counter = name in c.numeric and c.plain[name].startswith(("trial", "page"))
+    if meaning in ("repeat", "clock") or counter or (meaning in NAME_PARTS and "stimulus" in c.given.roles):
         return "pool"
+    if meaning in NAME_PARTS:
+        return "pool" if c.plain[name].startswith(("trial", "page")) and len(sizes) < 1.5 * apart else "ask"
     return "ask" if len(sizes) >= 1.5 * apart else ""
 
 
@@ -187,7 +199,7 @@ def is_metric(c: Columns, name: str, beside_answers: bool) -> bool:
     if meaning in ("private", "time") or (meaning == "clock" and beside_answers and "duration" not in c.plain[name]):
         return False
     if name not in c.whole:
-        return True
+        return not name.endswith("±")
     numbering = re.fullmatch(r".* (id|uid|no|nr|idx)|id .*|group|set|split|fold|batch|take", c.plain[name])
     unnamed_first = name == c.table.names[0] and c.table.header and UNNAMED.fullmatch(name)
     return not (meaning in NOT_METRICS or numbering or unnamed_first or (meaning == "clock" and _epoch(c, name)))
@@ -207,8 +219,11 @@ def describe(c: Columns, beside_answers: bool, passed_over: Sequence[str] = (), 
         same = (block == block[firsts(groups)][groups]).all(axis=0)
         steady = {name for name, is_same in zip(names, same.tolist(), strict=True) if is_same}
     numbers = [name for name in names if name in c.numeric and (varying or name in steady)]
+    if beside_answers and len(c.table) > 1:
+        # A setting of the test, such as its number of trials.
+        numbers = [name for name in numbers if name not in c.whole or np.ptp(c.table.column(name))]
     c.give("metrics", [name for name in numbers if is_metric(c, name, beside_answers)])
-    unfit = (*NEVER_KEPT, "clock", "listener", "id", "repeat")
+    unfit = (*NEVER_KEPT, *SPREADS, "clock", "listener", "id", "repeat")
     c.give(
         "info",
         [

@@ -18,9 +18,11 @@ from percepcore.io.guess.names import (
     name_columns,
     part_rows,
 )
-from percepcore.io.vocabulary import A_METRIC, INITIAL, ONE_LISTENER, SURVEY_CELL, VOTE_SLOT, VOTER_SLOT
+from percepcore.io.vocabulary import A_METRIC, INITIAL, ONE_LISTENER, PERSONAL, VOTE_SLOT, VOTER_SLOT, survey_cells
 
 STATISTICS = (*SPREADS, "statistic", "average", "score")
+AGREEMENT = 0.3
+"""The correlation between listeners that marks a jury."""
 ENOUGH_ROWS = 8
 """With fewer, a listener may well hit the others' mean in every row."""
 
@@ -111,16 +113,45 @@ def unnamed_listeners(c: Columns) -> list[str]:
     numbered = [name for name in names if name.isdigit()]
     if len(numbered) > 1:
         return numbered
-    far = off_scale(c, names)
+    far = set(off_scale(c, names))
+    # Among ratings in steps, a few columns of fine values are measurements.
+    fine = (c.values(names) % 0.25 > 0).any(axis=0)
+    far.update(
+        name for name, is_fine in zip(names, fine, strict=True) if is_fine and fine.mean() < 0.5 < len(names) - 2
+    )
     return [name for name in names if name not in far]
+
+
+def jury(c: Columns) -> list[str]:
+    """Unnamed listeners who show by their answers alone: in steps of one scale, and in agreement."""
+    if len(c.whole) < 3 or not stepped(c, names := unnamed_listeners(c)) or len(names) < 3:
+        return []
+    if means_of(c, names) or names == [str(number + 1) for number in range(len(names))]:
+        return names
+    values = pd.DataFrame(c.values(names))
+    if (
+        len(c.table) < 4
+        or values.nunique().median() < 3
+        or np.ptp(values.mean()) > 0.4 * np.ptp(values.stack().dropna())
+    ):
+        return []
+    # Independent columns would leave their mean 1/k of the variance.
+    shared = (len(names) * values.mean(axis=1).var() / values.var().mean() - 1) / (len(names) - 1)
+    return names if shared > AGREEMENT else []
+
+
+def means_of(c: Columns, names: Sequence[str]) -> list[str]:
+    """The columns at either end that average these."""
+    among = set(names)
+    others = [name for name in c.numbers() if name not in among] if names else []
+    return [name for name in dict.fromkeys(others[:2] + others[-3:]) if is_mean(c, name, names)]
 
 
 def survey_questions(names: Sequence[str]) -> dict[str, list[str]]:
     """A form's columns, by the question that they answer."""
     questions = defaultdict(list)
-    for name in names:
-        if cell := SURVEY_CELL.fullmatch(name):
-            questions[cell[1]].append(name)
+    for name, (question, _) in survey_cells(names).items():
+        questions[question].append(name)
     return {question: columns for question, columns in questions.items() if len(columns) > 1}
 
 
@@ -137,6 +168,7 @@ def fill_votes(c: Columns) -> None:
 
 def fill_listener_columns(c: Columns) -> None:
     c.give("rating", listener_family(c) or unnamed_listeners(c))
+    _refuse_counts(c)
     _stimuli_in_rows(c)
 
 
@@ -144,27 +176,60 @@ def _stimuli_in_rows(c: Columns) -> None:
     c.give("stimulus", name_columns(c))
     if c["stimulus"]:
         part_rows(c, c["stimulus"], repeats=True)
-    others = c.numbers()
-    means = [name for name in others[:2] + others[-3:] if is_mean(c, name, c["rating"])]
-    describe(c, beside_answers=True, passed_over=[*means, *c.numbers(*STATISTICS, "rating", "percept")])
+    derived = [*means_of(c, c["rating"]), *c.numbers(*STATISTICS, "rating", "percept")]
+    describe(c, beside_answers=True, passed_over=derived)
 
 
-def fill_stimulus_columns(c: Columns) -> None:
+def _refuse_counts(c: Columns) -> None:
+    """Under the headers 1 to 5, rows with one sum count the votes for each point of the scale."""
+    names, values = c["rating"], c.values(c["rating"])
+    if c.given.layout or not 4 < len(names) < 12 or not all(name.isdigit() for name in names) or len(values) < 3:
+        return
+    if not np.ptp(np.nansum(values, axis=1)) and not (values > 0).all() and np.nansum(values[0]):
+        raise Question(
+            f"The columns {listing(names, 3)} seem to count the votes for each point of a scale, which cannot be read. "
+            "Give each stimulus's mean, SD and n instead.",
+            "layout='listener_columns', if they are listeners after all",
+            {"No: they are listeners": {"layout": "listener_columns"}},
+        )
+
+
+def _row_listener(c: Columns) -> list[str]:
+    found = listener_column(c)
+    if found and (c.meaning[found[0]] in PERSONAL or c.free("time")):
+        # A form's name field may be left blank, or say "anonymous" for all.
+        apart = c.unique(*found, *c.labels("item", "programme", "attribute", "repeat"))
+        found = found if apart and c.table.column(found[0]).all() else []
     labels = [name for name in c.texts("", "id", "name") if look_like(c.table.distinct(name, 50)) != "stimulus"]
     labels = [name for name in labels if name == c.table.names[0] or c.meaning[name]]
     labels += c.texts("stimulus")[:1] if c.given.layout else []
-    give_listener(c, listener_column(c) or [name for name in labels + c.labels("id") if c.unique(name)][:1])
+    return found or [name for name in labels + c.labels("id") if c.unique(name) and c.table.column(name).all()][:1]
+
+
+def _other_questions(names: Sequence[str]) -> list[str]:
+    """Among short names of stimuli, a few whole questions are about something else."""
+    asked = [name for name in names if "?" in name or len(name.split()) > 5]
+    return asked if 2 * len(asked) < len(names) else []
+
+
+def fill_stimulus_columns(c: Columns) -> None:
+    give_listener(c, _row_listener(c))
+    if c["listener"] and not c.unique(*c["listener"]):
+        # One row for each listener and item: a condition is another stimulus on each item.
+        items = [name for name in c.labels("item") if not (name in c.numeric and c.plain[name].startswith("trial"))]
+        crossed = [name for name in items if c.count(*c["listener"], name) > c.count(*c["listener"])]
+        c.give("stimulus", [name for name in crossed if name not in c.given.where][:1])
     names = answer_columns(c) if "rating" not in c.plan.roles else []
     questions = survey_questions([*c["rating"], *c.numbers()])
     if len(questions) > 1 and not c["rating"]:
         answers = {question: {"rating": tuple(columns)} for question, columns in questions.items()}
         raise Question(f"The form asks {listing(questions)}. Which should be used?", "rating=", answers)
-    far = off_scale(c, names) if not questions else []
+    far = [*off_scale(c, names), *_other_questions(names)] if not questions else []
     c.give("rating", next(iter(questions.values()), [name for name in names if name not in far]))
     c.give("spare", [name for columns in questions.values() for name in columns if name not in c.taken])
     if unused := [name for name in c.numbers() if c.meaning[name] not in ("time", "clock", "id")]:
         c.notes.append(f"Not taken for ratings: {listing(unused)}.")
     for name in c.texts("") if "rating" not in c.given.roles else ():
-        if look_like([name]) == "stimulus":
+        if look_like([name]) == "stimulus" or name.startswith(tuple(questions)):
             c.notes.append(f"Column {quote(name)} holds words, not ratings, and was left out.")
-    part_rows(c, (), repeats=True)
+    part_rows(c, c["stimulus"], repeats=True)
