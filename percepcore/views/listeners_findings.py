@@ -63,7 +63,7 @@ class Findings:
         flags = self.jury.screening.table["reason"]
         out = among(flags.index, self.excluded)
         outside = out & among(flags.index, self.scoring.outside)
-        reasons = flags.mask(outside, (OTHER_CLUSTER + " " + flags).str.strip())
+        reasons = flags.mask(outside, (flags + " " + OTHER_CLUSTER).str.strip())
         return reasons.mask(out & (reasons == ""), BY_CHOICE)
 
     def without_flagged(self) -> Scoring:

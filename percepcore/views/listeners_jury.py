@@ -47,6 +47,10 @@ def listener_parts(found: Findings) -> Parts:
         yield Table("Flagged and excluded listeners", marked, "A flag excludes nobody: that is your choice.")
     if table["agreement"].notna().any():
         yield Chart("Who stands out?", screening_chart(table, column, title), "Each point is a listener.")
+    fewer = found.without_flagged().excluded
+    if len(fewer) > len(found.excluded) and (rest := found.scores_without(fewer)):
+        chart = scores_chart(found.scores, {"Scores now": found.scores, "Without the flagged": rest})
+        yield Chart("Would excluding the flagged matter?", chart, "Bars are 95% intervals.")
     yield Table("All listeners", frame, caption, meanings=dict(COLUMNS.values()))
     outcomes = [
         f"{count(rule.flagged, 'listener')} flagged" if rule.applies else f"Not applicable: {rule.obstacle}"

@@ -43,7 +43,7 @@ def score_parts(found: Findings) -> Parts:
     caption = "Bars are 95% intervals." if scores.table["ci95"].notna().any() else "The test gives no intervals."
     if isinstance(scores, Merits):
         share = "84%" if scores.settings["method"] == "thurstone" else "73%"
-        caption += f" Merit values average 0. A stimulus that leads another by 1 is chosen {share} of the time."
+        caption += f" Higher means chosen more often: a stimulus that leads another by 1 is chosen {share} of the time."
     series = None
     if everyone:
         series = {"Listeners kept": scores, "All listeners": everyone}

@@ -69,6 +69,8 @@ def test_nobody_is_dropped_until_a_click_and_each_click_reaches_the_scores(jury)
 
     click(app, "Exclude the 2 flagged")
     assert left_out(app) == {38, 39}
+    preview = next(block for block in listeners.section(jury).blocks if block.title.startswith("Would excluding"))
+    assert sorted(preview.figure.data[1].x) == sorted(scores_of(study_in(app)).table["score"])
     table = app.dataframe[0].value
     assert table["Listeners"].eq(38).all()
     np.testing.assert_allclose(table["With all listeners"], scores_of(jury).table["score"][table.index])
