@@ -5,7 +5,6 @@ import statistics
 import tempfile
 import time
 from collections.abc import Iterator
-from dataclasses import replace
 
 from benchmarks.harness import Row
 from percepcore.examples import jury_example, ranking_example
@@ -41,21 +40,15 @@ def run() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as home, Server(home) as server:
         rng = random.Random(0)
         for page, title in TITLES.items():
-            studies = [
-                replace(jury_example(), simulated=False),
-                *[ranking_example()] * (page in ("compare", "ranking")),
-            ]
+            studies = [jury_example(), ranking_example()] if page in ("compare", "ranking") else [jury_example()]
             if timed := sorted(change for study in studies for change in changes(server, study, page, rng)):
                 median = statistics.median(seconds for seconds, _ in timed)
                 remark = f"median of {len(timed)}; slowest: {timed[-1][1]}, {timed[-1][0] * 1000:.0f} ms"
                 yield Row(f"Examples, {title}: a control change", median, remark=remark)
         for name, size in SIZES.items():
             with Client(server, study_of(*ratings_and_metrics(*size, seed=len(name)))) as client:
-                shape = "{:,} stimuli, {:,} listeners, {:,} metrics".format(*size)
                 for page in (page for page in TITLES if page != "sounds"):
-                    yield Row(
-                        f"{name}, {TITLES[page]}: first view", client.open(page), remark=shape * (page == "upload")
-                    )
+                    yield Row(f"{name}, first view: {TITLES[page]}", client.open(page))
                 for label in ("Report", "All tables", "Save study"):
                     start = time.perf_counter()
                     megabytes = len(client.download(client.control(label))) / 1e6

@@ -69,7 +69,7 @@ def server(tmp_path_factory):
 
 
 def moves(client, page, rng):
-    """What could be done next. First the controls in view, then the other tabs, last what empties or leaves the page."""
+    """What is left to do: first the controls in view, then the other tabs, last what empties or leaves the page."""
     for control in client.controls():
         if control.kind == "tab_container":
             yield from ((1, title, control, {"string_value": title}) for title in control.options)

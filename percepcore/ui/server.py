@@ -7,6 +7,8 @@ from contextlib import asynccontextmanager
 
 import streamlit as st
 from starlette.middleware import Middleware
+from streamlit import cli_util
+from streamlit.web.server.server_util import get_display_address, get_url
 
 from percepcore import audio, examples, measures, report
 from percepcore.data import DataError
@@ -25,6 +27,9 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     await asyncio.to_thread(warm_up)
     # Streamlit collects garbage after every run; frozen objects are not searched.
     gc.freeze()
+    if not st.get_option("server.headless"):
+        # Streamlit opens the browser for a plain script, but not for an st.App.
+        cli_util.open_browser(get_url(get_display_address(st.get_option("server.address") or "localhost")))
     sweeper = asyncio.create_task(_sweep_forever())
     yield
     sweeper.cancel()

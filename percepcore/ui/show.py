@@ -31,6 +31,7 @@ CHART_CONFIG = {
 def set_up_page() -> None:
     """Call this before ``st.navigation``, or the browser fetches the page's icon from Google."""
     st.set_page_config(page_icon=str(HERE / "icon.svg"), layout="wide")
+    st.logo(str(HERE / "logo.svg"), size="large", icon_image=str(HERE / "icon.svg"))
     st.html(HERE / "style.css")
 
 
