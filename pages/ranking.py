@@ -37,6 +37,16 @@ def inspect(metric: str) -> None:
     st.session_state["ranking.tab"] = TABS[0]
 
 
+def overview(found: view.Findings) -> None:
+    if not found.groups:
+        show.chart(view.distributions(found))
+        return
+    charts = {"By group": view.by_group, "All stimuli": view.distributions}
+    title, tab = show.tabs("ranking.chart", charts)
+    with tab:
+        show.chart(charts[title](found))
+
+
 def shortlist(found: view.Findings) -> None:
     table = view.shortlist(found)
     show.table(table, key=shared.rows_key("shortlist", table), on_select=inspect)
@@ -75,7 +85,7 @@ with top:
         show.notes(found.notes)
 
 if found:
-    show.chart(view.distributions(found))
+    overview(found)
     shortlist(found)
     title, tab = show.tabs("ranking.tab", TABS)
     with tab:

@@ -39,7 +39,7 @@ sharing.deletion()
 
 # Last, because on a large study it takes a while, and nothing else should wait for it.
 with status:
-    found = work.run("Prepare the report", lambda progress: report.sections(study, progress))
+    found = work.run("Prepare the report", lambda progress: report.sections(study, progress)) or []
 if found:
     with reports:
         show.download("Report", lambda: report.to_html(study, found), file_name(study.title, "html"), type="primary")

@@ -28,9 +28,11 @@ def listen_and_compare(study: Study, survey: view.Survey, metrics: Metrics) -> N
     curves = work.run("Draw the sounds", lambda progress: view.curves_of(sounds, metrics.audio, progress=progress))
     if curves:
         *spectra, over_time = view.curve_charts(curves)
-        for column, chart in zip(st.columns(len(spectra)), spectra, strict=True):
-            with column:
-                show.chart(chart)
+        # Not columns, which a tablet squeezes: these wrap.
+        with st.container(horizontal=True):
+            for chart in spectra:
+                with st.container(width=440):
+                    show.chart(chart)
         show.chart(over_time)
         with st.container(horizontal=True):
             show.downloads(view.over_time_table(curves), "over_time", "Loudness over time")

@@ -170,7 +170,14 @@ def _gaps(table: pd.DataFrame) -> list[str]:
     names = defaultdict(list)
     for row in np.flatnonzero(gaps.any(axis=1)):
         names[tuple(table.columns[gaps[row]])].append(table.index[row])
-    reason = f"Fluctuation strength needs {SHORTEST_SECONDS} s, and the others need enough that is audible."
     return [
-        f"No value of {listing(metrics)} for {listing(found, MOST_NAMED)}. {reason}" for metrics, found in names.items()
+        f"No value of {listing(metrics)} for {listing(found, MOST_NAMED)}. {_why_missing(metrics)}"
+        for metrics, found in names.items()
     ]
+
+
+def _why_missing(metrics: tuple[str, ...]) -> str:
+    reason = f"Fluctuation strength needs {SHORTEST_SECONDS} s of sound."
+    if "Fluctuation strength" not in metrics:
+        return "Too little of the sound is audible."
+    return reason if len(metrics) == 1 else f"{reason} For the others, too little of it is audible."

@@ -33,9 +33,9 @@ def decibels(mean_square: ArrayLike) -> np.ndarray:
 def as_ears(pascals: ArrayLike, rate: float, shortest: float) -> np.ndarray:
     """Check a caller's samples (one channel, or a column an ear), which must last ``shortest`` seconds."""
     try:
-        samples = np.asarray(pascals, dtype=np.float32)
+        samples, rate = np.asarray(pascals, dtype=np.float32), float(rate)
     except (TypeError, ValueError):
-        raise DataError("The samples must be an array of numbers, in pascals.") from None
+        raise DataError("The samples must be an array of numbers, in pascals, and the rate a number.") from None
     if samples.ndim == 1:
         samples = samples[:, None]
     if samples.ndim != 2 or samples.shape[1] not in (1, 2):
@@ -62,7 +62,7 @@ def checked(block: np.ndarray) -> np.ndarray:
 
 def resampled(blocks: Iterable[np.ndarray], shape: tuple[int, ...], rate: float) -> np.ndarray:
     """Join blocks of channels by samples, which have at most ``shape`` in all, into ears at 48 kHz."""
-    ratio = (RATE / Fraction(float(rate))).limit_denominator(2000)
+    ratio = (RATE / Fraction(rate)).limit_denominator(2000)
     ears = np.empty((shape[0], int(shape[1] * ratio) + 1), np.float32)
     filled = 0
     for block in blocks if ratio == 1 else _resample(blocks, ratio.numerator, ratio.denominator):

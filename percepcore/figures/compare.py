@@ -81,7 +81,7 @@ def _points(
     x, y = np.asarray(x, dtype=float), np.asarray(y, dtype=float)
     spread = np.zeros(len(x)) if ci95 is None else np.nan_to_num(np.asarray(ci95, dtype=float))
     labels = style.texts(names)
-    codes, levels = pd.factorize(np.array([""] * len(x) if groups is None else style.texts(groups)))
+    codes, levels = pd.factorize(np.array([""] * len(x) if groups is None else style.texts(groups)), sort=True)
     crowded = len(x) > CROWD
     traces = []
     for code, level in enumerate(levels):

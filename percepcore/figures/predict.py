@@ -10,10 +10,16 @@ import plotly.graph_objects as go
 from percepcore.figures import style
 
 LEVEL_HEIGHT, BARS_HEIGHT = 22, 400
+FEWEST_PLACES = 7
+"""The axis has room for this many stimuli, so that a lone bar does not fill the page."""
 
 
 def predictions_chart(
-    predictions: Mapping[str, pd.DataFrame], design: pd.DataFrame, title: str, scores: pd.Series | None = None
+    predictions: Mapping[str, pd.DataFrame],
+    design: pd.DataFrame,
+    title: str,
+    scores: pd.Series | None = None,
+    mean: float | None = None,
 ) -> go.Figure:
     """``predictions`` are tables of ``Model.assess`` by name. ``design`` is stimuli by factors: -1 low, +1 high."""
     labels = style.texts(design.index)
@@ -22,15 +28,20 @@ def predictions_chart(
         marker = {"color": "white", "size": 9, "symbol": "diamond", "line": {"color": "black", "width": 1.5}}
         points = {"type": "scatter", "mode": "markers", "x": labels, "y": scores.to_numpy(), "marker": marker}
         traces.append(points | {"name": "Score", "customdata": labels, "hovertemplate": _hover("%{y:.4g}")})
+    margin = max(FEWEST_PLACES - len(labels), 0) / 2 + 0.5
+    x = style.names_axis("Stimulus", design.index, range=[-margin, len(labels) - 1 + margin])
+    line = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": mean, "y1": mean, "line": style.GUIDE}
+    shapes = [] if mean is None else [line | {"name": "Mean of the rated stimuli", "showlegend": True}]
     if design.shape[1] == 0:
-        return style.figure(traces, style.names_axis("Stimulus", design.index), style.axis(title), showlegend=True)
+        return style.figure(traces, x, style.axis(title), showlegend=True, shapes=shapes)
     strip = LEVEL_HEIGHT * (design.shape[1] + 1)
     share = strip / (strip + BARS_HEIGHT - 110)
     return style.figure(
         traces + _levels(design, labels),
-        style.names_axis("Stimulus", design.index, anchor="y2"),
+        x | {"anchor": "y2"},
         style.axis(title, domain=[share + 0.02, 1]),
         BARS_HEIGHT + strip,
+        shapes=shapes,
         yaxis2=style.names_axis(
             "Factor", design.columns, domain=[0, share], range=[design.shape[1] - 0.4, -0.6], showgrid=False, dtick=1
         ),

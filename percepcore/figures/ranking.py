@@ -5,7 +5,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from percepcore.figures import style
-from percepcore.figures.compare import CROWD
+from percepcore.figures.compare import CROWD, SYMBOLS
 from percepcore.figures.compare_leaders import line_trace, row_markers, rows_figure
 
 OUTLINE = 150
@@ -38,6 +38,17 @@ def distributions_chart(rhos: pd.DataFrame, table: pd.DataFrame) -> go.Figure:
         row_markers(table["max"], "Maximum", style.GREY, "triangle-left", 9),
     ]
     return rows_figure([*violins, *markers], style.axis("Strength of Spearman's rho"), "Metric", table.index)
+
+
+def groups_chart(values: pd.DataFrame, title: str) -> go.Figure:
+    """``values`` is metrics by groups. Its last column is for all the stimuli."""
+    *groups, (label, pooled) = values.items()
+    markers = [
+        row_markers(column, style.text(group), style.colour(position), SYMBOLS[position % len(SYMBOLS)])
+        for position, (group, column) in enumerate(groups)
+    ]
+    markers.append(row_markers(pooled, str(label), style.GREY, "circle-open", 13))
+    return rows_figure(markers, style.axis(title), "Metric", values.index)
 
 
 def head_to_head_chart(chances: pd.DataFrame) -> go.Figure:

@@ -60,7 +60,8 @@ def _stacked_tables(grid: Grid, numbers: Numbers, rows: np.ndarray, columns: np.
     """The tables that blank rows set apart: for each header's row, counted from 1, where its titles start."""
     breaks = np.flatnonzero(np.diff(rows) > 1) + 1
     found: dict[int, int] = {}
-    widths, last = {}, None
+    widths: dict[int, int] = {}
+    last = np.empty(0)
     for block in np.split(rows, breaks) if 0 < len(breaks) <= MOST_BLOCKS else ():
         header = _header_row(grid, numbers, block[:SAMPLE_ROWS], columns) if len(block) > 2 else 0
         body = block[block >= header][:SAMPLE_ROWS]
@@ -71,7 +72,7 @@ def _stacked_tables(grid: Grid, numbers: Numbers, rows: np.ndarray, columns: np.
         again, worded = np.array_equal(heads, last), (numbers.kinds[heads[numeric]] == WORD).all()
         # The same header again, with no title of its own, only carries the table on.
         if numeric.any() and (header - 1 > block[0] if again else worded or not found):
-            found[header], widths[header], last = int(block[0]), np.count_nonzero(heads), heads
+            found[header], widths[header], last = int(block[0]), int(np.count_nonzero(heads)), heads
     # Two columns above a wider table are its particulars.
     return {header: top for header, top in found.items() if widths[header] >= min(3, max(widths.values()))}
 

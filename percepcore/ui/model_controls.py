@@ -40,6 +40,9 @@ def draw(study: Study) -> None:
         with more:
             _pool(study, columns)
             _control(view.terms_of(study))
+            if columns.from_sounds:
+                help = "Refit uses band levels and descriptors only if loudness, sharpness and the like do worse."
+                controls.toggle("standard_first", "Prefer the standard metrics", help)
     chosen = study.get(view.Modelling)
     if any(getattr(chosen, field) for field in FREE):
         help = "Clear the shortlist, and every term that is included, banned or signed."

@@ -11,7 +11,7 @@ _KEY = secrets.token_bytes()
 
 def apply() -> None:
     # Streamlit asks outside hosts for this machine's address, for its banner and on a foreign origin's request.
-    net_util.get_external_ip = net_util.get_internal_ip = lambda: None
+    net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
     memory_media_file_storage._calculate_file_id = _address
 
 

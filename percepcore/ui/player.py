@@ -1,7 +1,5 @@
 """Play a stimulus."""
 
-import hmac
-import secrets
 from collections.abc import Sequence
 
 import pandas as pd
@@ -14,7 +12,7 @@ from percepcore.study.cache import remember
 from percepcore.study.measuring import probes_of
 from percepcore.ui import show, work
 
-_KEY = secrets.token_bytes()
+_playable = remember(playable)
 
 
 def play(sounds: Sequence[Sound], stimulus: str) -> None:
@@ -24,15 +22,6 @@ def play(sounds: Sequence[Sound], stimulus: str) -> None:
         return
     probes = work.run("Read the sounds to play", lambda progress: probes_of(tuple(sounds), progress=progress))
     if probes and not probes[position].problem:
-        st.audio(_tagged(sounds[position], max(probe.peak for probe in probes)), format="audio/wav")
+        st.audio(_playable(sounds[position], max(probe.peak for probe in probes)), format="audio/wav")
         if probes[position].seconds > LONGEST_SECONDS:
             show.caption(f"The first {LONGEST_SECONDS} seconds.")
-
-
-@remember
-def _tagged(sound: Sound, peak: float) -> bytes:
-    """Streamlit serves audio to anyone, at a hash of its length, start, middle and end.
-
-    A keyed tag at the start makes that address unguessable, and parts two sounds that differ only elsewhere.
-    """
-    return playable(sound, peak, hmac.new(_KEY, f"{sound.digest} {peak}".encode(), "sha256").hexdigest())

@@ -12,6 +12,7 @@ from percepcore.study.study import Material, Study
 from percepcore.ui import show, sound_upload, state
 from percepcore.ui.uploader import uploader
 from percepcore.views import predict as view
+from percepcore.views.predict_stimuli import has_added
 
 TABLES = ("csv", "tsv", "txt", "xlsx", "xls", "ods")
 
@@ -28,9 +29,9 @@ def inlet() -> None:
 
 def removers(study: Study) -> None:
     """Buttons for what was added."""
-    with st.popover("Remove…", disabled=not (study.models or view.has_new(study)), type="tertiary"):
-        if view.has_new(study):
-            _remover("Remove the new stimuli", "new", replace(study, unrated=Material()))
+    with st.popover("Remove…", disabled=not (study.models or has_added(study)), type="tertiary"):
+        if has_added(study):
+            _remover("Remove the added stimuli", "new", replace(study, unrated=Material()))
         for place, text in enumerate(study.models):
             others = study.models[:place] + study.models[place + 1 :]
             _remover(f"Remove {show.code(view.open_model(text).name)}", str(place), replace(study, models=others))

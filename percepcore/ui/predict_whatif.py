@@ -5,6 +5,7 @@ from functools import partial
 
 import streamlit as st
 
+from percepcore.data.names import name_key
 from percepcore.study.study import Study
 from percepcore.ui import player, show, state
 from percepcore.ui.controls import Controls
@@ -21,8 +22,8 @@ def draw(study: Study, outlook: Outlook, tried: WhatIf) -> None:
         if len(names) > 1:
             controls.choice("model", "Model to explore", names, "The model that the sliders move.")
         controls.choice("start", "Start from", tried.starts.index, "A new stimulus, a rated one, or the means.")
-        rated = tried.start.endswith(RATED)
-        player.play(study.rated.sounds if rated else study.unrated.sounds, tried.start.removesuffix(RATED))
+        added = any(name_key(sound.name) == name_key(tried.start) for sound in study.unrated.sounds)
+        player.play(study.unrated.sounds if added else study.rated.sounds, tried.start.removesuffix(RATED))
         for name in tried.inputs:
             _mover(tried, name)
         if len(tried.inputs) < len(tried.model.inputs):

@@ -20,7 +20,8 @@ def shared_links() -> None:
         "A link opens a copy of the study as it is now. Anyone who has it, and can reach this server, sees all its "
         "data. Revoking stops the link, but not copies that were already opened."
     )
-    st.button("Share", icon=":material/link:", on_click=lambda: links.create(folder, state.study()))
+    if st.button("Share", icon=":material/link:"):
+        links.create(folder, state.study())
     for token, file in links.listed(folder).items():
         with st.container(border=True):
             show.caption(

@@ -41,10 +41,10 @@ def inlet() -> None:
         help="CSV, text, Excel or OpenDocument, as they are. Sounds may come one by one or in a ZIP.",
     )
     with st.container(horizontal=True):
-        with st.popover("Paste cells", icon=":material/content_paste:", key=f"upload.paste.{turn}"):
-            with st.form("upload.form", clear_on_submit=True, border=False, width=420):
-                st.text_area("Cells copied from a spreadsheet, with their header", key="upload.cells", height=180)
-                st.form_submit_button("Read the cells", type="primary", on_click=_take_pasted)
+        paste = st.popover("Paste cells", icon=":material/content_paste:", key=f"upload.paste.{turn}")
+        with paste.form("upload.form", clear_on_submit=True, border=False, width=420):
+            st.text_area("Cells copied from a spreadsheet, with their header", key="upload.cells", height=180)
+            st.form_submit_button("Read the cells", type="primary", on_click=_take_pasted)
         with st.popover("Templates", icon=":material/download:"):
             show.caption("Most files need none. The values in these are made up.")
             for title, frame in TEMPLATES.items():

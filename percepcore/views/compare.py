@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from percepcore import measures
-from percepcore.data import Metrics, Progress, Scores, count, part, quiet, quote
+from percepcore.data import DataError, Metrics, Progress, Scores, count, part, quiet, quote
 from percepcore.figures.compare_leaders import leaderboard_chart, places_chart
 from percepcore.measures.comparison import ERRORS, EXTRAS, MEASURES, merit
 from percepcore.measures.join import Where
@@ -15,7 +15,16 @@ from percepcore.measures.significance import SHUFFLES, tie_test
 from percepcore.study.cache import remember
 from percepcore.study.study import Study
 from percepcore.views.blocks import Chart, Section, Table
-from percepcore.views.compare_basis import LEADERS, Basis, basis_of, compare, group_leaders, group_remarks, warnings_on
+from percepcore.views.compare_basis import (
+    LEADERS,
+    Basis,
+    basis_of,
+    compare,
+    group_leaders,
+    group_remarks,
+    warnings_on,
+    with_luck,
+)
 from percepcore.views.compare_closer import closer_look
 from percepcore.views.compare_columns import metric_table, winners
 from percepcore.views.ranking import draws_sentence
@@ -73,20 +82,21 @@ class Findings:
 def findings(basis: Basis, progress: Progress = quiet) -> Findings:
     scores, metrics, mapping = basis.scores, basis.metrics, basis.comparing.mapping
     extras = tuple(extra for extra in EXTRAS if extra in basis.comparing.extras)
-
-    def compared(where: Where, progress: Progress) -> measures.Comparison:
-        return compare(scores, metrics, mapping, extras=() if where else extras, where=where, progress=progress)
-
-    comparison = compared(None, part(progress, 0, 0.3))
+    comparison = compare(scores, metrics, mapping, extras=extras, where=None, progress=part(progress, 0, 0.3))
     by = basis.comparing.by if comparison.table[basis.comparing.by].notna().any() else "pearson"
     ties = _ties(scores, metrics, mapping, extras, by, progress=part(progress, 0.3, 0.4))
     # A fitted curve flatters r, but leaves rho as it is.
     luck_by = "pearson" if by != "spearman" and mapping in ("none", "linear") else "spearman"
     luck = basis.luck(luck_by, None, part(progress, 0.4, 0.5))
     ranking = basis.ranking(None, part(progress, 0.5, 0.8)) if scores.table["se"].notna().any() else None
-    results, left_out = basis.by_group(compared, part(progress, 0.8, 1))
-    groups = {group: result.ranked(by) for group, result in results.items() if result.table[by].notna().any()}
-    left_out += [f"The group {quote(group)} is too small for this mapping." for group in results if group not in groups]
+
+    def in_group(where: Where, progress: Progress) -> pd.DataFrame:
+        rows = compare(scores, metrics, mapping, where=where, progress=part(progress, 0, 0.7)).ranked(by)
+        if rows[by].isna().all():
+            raise DataError(f"Its stimuli give no {MEASURES[by]} under this mapping.")
+        return with_luck(rows, basis.luck(luck_by, where, part(progress, 0.7, 1)))
+
+    groups, left_out = basis.by_group(in_group, part(progress, 0.8, 1))
     notes = [*basis.notes, *comparison.notes, *left_out, *group_remarks(groups)]
     ceiling = _ceiling(scores, comparison.data.stimuli)
     return Findings(basis, comparison, by, ties, luck_by, luck, ceiling, ranking, groups, notes)
@@ -106,15 +116,10 @@ def answer(found: Findings) -> str:
     leader, tied = found.rows.iloc[0], found.ties.index[found.ties["tied"]][1:]
     value = f"{leader[found.by]:.3g}" if found.by in ERRORS else f"{leader[found.by]:.2f}"
     fit = f"{MEASURES[found.by]} = {value}"
-    if len(found.ties) == 1:
-        first = f"{quote(leader.name)} fits the scores with {fit}."
-    elif len(tied):
-        others = f"{quote(tied[0])} is" if len(tied) == 1 else f"{len(tied):,} others are"
-        first = f"{quote(leader.name)} fits the scores best ({fit}); {others} too close to separate."
-    else:
-        first = f"{quote(leader.name)} fits the scores best ({fit}), clearly ahead of the rest."
-    warnings = warnings_on(leader, len(found.comparison.data.rows), found.luck)
-    return " ".join([first, *warnings, *group_leaders(found.groups)])
+    stimuli = len(found.comparison.data.rows)
+    first = f"with {fit}" if len(found.ties) == 1 else f"best ({fit}){_rivals(tied, stimuli)}"
+    warnings = warnings_on(leader, stimuli, found.luck)
+    return " ".join([f"{quote(leader.name)} fits the scores {first}.", *warnings, *group_leaders(found.groups)])
 
 
 def leaderboard(found: Findings) -> Chart:
@@ -135,6 +140,8 @@ def leaderboard(found: Findings) -> Chart:
         )
     if np.isfinite(low).any():
         caption += " Bars are 95% intervals."
+    if not rows["tied"].is_monotonic_decreasing:
+        caption += " A metric much like the leader can be told from it by a smaller gap than one that errs elsewhere."
     return Chart(
         "The leading metrics", leaderboard_chart(leaders, title, found.ceiling if by == "pearson" else np.nan), caption
     )
@@ -179,6 +186,15 @@ def section(study: Study, progress: Progress = quiet) -> Section:
     blocks: list[Chart | Table] = [leaderboard(found), table(found), *by_group(found), places(found)]
     blocks += [*closer.charts, closer.transforms]
     return Section(TITLES["compare"], answer(found), blocks, [*found.notes, closer.shape], _method(found))
+
+
+def _rivals(tied: pd.Index, stimuli: int) -> str:
+    if len(tied) == 0:
+        return ", clearly ahead of the rest"
+    if len(tied) > LEADERS:
+        return f", but {stimuli:,} stimuli are too few to rule out {len(tied):,} others"
+    others = f"{quote(tied[0])} is" if len(tied) == 1 else f"{len(tied):,} others are"
+    return f"; {others} too close to separate, and might lead on other stimuli"
 
 
 def _disagreement(found: Findings, keys: list[str]) -> str:

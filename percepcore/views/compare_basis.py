@@ -130,11 +130,20 @@ def warnings_on(leader: pd.Series, stimuli: int, luck: pd.DataFrame) -> list[str
 
 
 def group_leaders(ranked: Mapping[str, pd.DataFrame]) -> list[str]:
-    """From each group's table, best first."""
+    """From each group's table, best first. Groups are small, so luck goes far in them."""
+    lucky = [group for group, rows in ranked.items() if not rows["passes"].iloc[0]]
     if len(ranked) > NAMED_GROUPS:
-        leaders = {rows.index[0] for rows in ranked.values()}
-        return [f"The {len(ranked)} groups have {count(len(leaders), 'leader')} between them."]
-    return [f"In the group {quote(group)}, {quote(rows.index[0])} leads." for group, rows in ranked.items()]
+        leaders = count(len({rows.index[0] for rows in ranked.values()}), "leader")
+        doubt = f"; in {count(len(lucky), 'group')} the lead could be luck" if lucky else ""
+        return [f"The {len(ranked)} groups have {leaders} between them{doubt}."]
+    return [
+        f"In the group {quote(group)}, {quote(rows.index[0])} leads{', which could be luck' * (group in lucky)}."
+        for group, rows in ranked.items()
+    ]
+
+
+def with_luck(rows: pd.DataFrame, luck: pd.DataFrame) -> pd.DataFrame:
+    return rows.assign(passes=luck["passes"].reindex(rows.index, fill_value=False))
 
 
 def group_remarks(ranked: Mapping[str, pd.DataFrame]) -> list[str]:

@@ -41,6 +41,7 @@ class Modelling(Settings):
     exclude: tuple[str, ...] = ()
     positive: tuple[str, ...] = ()
     negative: tuple[str, ...] = ()
+    standard_first: bool = True
     name: str = ""
 
 
@@ -52,6 +53,7 @@ class Columns:
     design: list[str]
     other_factors: list[str]
     groups: list[str]
+    from_sounds: bool
 
 
 def columns_of(study: Study) -> Columns:
@@ -77,6 +79,7 @@ def recipe_of(study: Study) -> Recipe:
         folds=min(max(chosen.folds, 2), MOST_FOLDS),
         recipe=chosen.recipe if chosen.recipe in RECIPES else Modelling.recipe,
         seed=max(chosen.seed, 0),
+        standard_first=chosen.standard_first,
         groups=chosen.groups if chosen.groups in columns_of(study).groups else None,
         include=[name for name in chosen.include if name in known],
         exclude=[name for name in chosen.exclude if name in known],
@@ -165,7 +168,7 @@ def _columns(scores: Scores, metrics: Metrics) -> Columns:
     design, sizes = default_factors(aligned), aligned.info.nunique()
     others = [name for name in possible_factors(aligned) if name not in design]
     groups = [name for name, size in sizes.items() if LEAST_GROUPS <= size < len(aligned.rows)]
-    return Columns(aligned.names.tolist(), design, others, groups)
+    return Columns(aligned.names.tolist(), design, others, groups, bool(metrics.audio))
 
 
 @remember

@@ -39,8 +39,10 @@ def held_out(verdict: Verdict) -> Blocks:
         Table(
             "Beside the baselines",
             baselines.set_axis(["Held-out RMSE", "Held-out R²"], axis=1),
-            f"Shuffle test: {words.shuffle_result(verdict)}. The single metric is picked afresh in each fold. "
-            "No model can be expected to beat the jury’s own noise.",
+            f"Shuffle test: {words.shuffle_result(verdict)}. Each fold picks its terms, and its single metric, "
+            "afresh. So these two rows can differ even when the final model is that one metric."
+            + " No model can be expected to beat the jury’s own noise."
+            * (rows["noise"] in baselines.index),
             meanings={
                 "Held-out RMSE": "The typical miss, in the units of the scores.",
                 "Held-out R²": "The share of the scores' variance that is explained. 1 is perfect; 0 or less, useless.",

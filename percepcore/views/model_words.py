@@ -107,9 +107,14 @@ def method(verdict: Verdict) -> str:
     else:
         sentences.append(
             f"The path proposed up to {count(used['max_terms'], 'term')}, which were refitted with a light ridge, with "
-            f"and without the weakest. The fewest terms within half a standard error of the least error were chosen, "
-            f"by {folds} run {count(used['repeats'], 'time')}."
+            f"and without the two weakest. The fewest terms within half a standard error of the least error were "
+            f"chosen, by {folds} run {count(used['repeats'], 'time')}."
         )
+        if used["standard_first"] and model.audio:
+            sentences.append(
+                "Band levels and descriptors were used only if, with no more terms, the other metrics did worse by "
+                "over one standard error."
+            )
     whole = f", keeping each group of {quote(used['groups'])} together" if used["groups"] else ""
     sentences.append(
         f"Lambda was {model.penalty:.4g}. Held-out error comes from {used['outer_folds']} outer folds around the whole "
@@ -126,7 +131,7 @@ def _failing(verdict: Verdict) -> str:
     y = verdict.predictions["score"]
     fitted = 1 - ((y - verdict.predictions["fitted"]) ** 2).mean() / y.var(ddof=0)
     start = f"The best fit explains {fitted:.0%} of the differences between the stimuli that it was fitted to, but"
-    if verdict.r2 <= 0:
+    if verdict.r2 < 0.005:
         return f"{start} none between held-out ones."
     if verdict.p_value > LEVEL:
         return f"{start} that could be luck: {shuffle_result(verdict)}."

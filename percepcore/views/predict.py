@@ -15,20 +15,18 @@ from percepcore.io.join import join_metrics
 from percepcore.io.source import Source
 from percepcore.sparse import Model, model_from_json, model_to_json
 from percepcore.study.cache import remember
-from percepcore.study.measuring import MAX_SOUNDS, measure_like
+from percepcore.study.measuring import MAX_SOUNDS
 from percepcore.study.reading import tables_of
 from percepcore.study.study import Lacking, Material, Settings, Study
 from percepcore.views import model as builder
 from percepcore.views import predict_blocks as blocks
 from percepcore.views.blocks import Section
 from percepcore.views.predict_blocks import Prediction
+from percepcore.views.predict_stimuli import new_metrics
 from percepcore.views.predict_whatif import what_if
 from percepcore.views.titles import TITLES
 
-MEASURED_BY = ("full_scale_db", "field", "families")
-
 open_model = remember(model_from_json)
-_joined = remember(join_metrics)
 
 
 @dataclass(frozen=True)
@@ -56,10 +54,10 @@ def outlook_of(study: Study, progress: Progress = quiet) -> Outlook:
     models = models_of(study, part(progress, 0, 0.5))
     chosen = [models[name] for name in study.get(Predicting).models if name in models] or list(models.values())
     predictions, problems = [], []
-    for model in chosen if has_new(study) else ():
+    for model in chosen:
         try:
-            metrics = new_metrics(study.unrated, model, part(progress, 0.5, 1))
-            predictions.append(Prediction(model, metrics, _assessed(model, metrics)))
+            if metrics := new_metrics(study, model, part(progress, 0.5, 1)):
+                predictions.append(Prediction(model, metrics, _assessed(model, metrics)))
         except DataError as error:
             problems.append(str(error))
     return Outlook(models, chosen, predictions, problems)
@@ -82,29 +80,6 @@ def models_of(study: Study, progress: Progress = quiet) -> dict[str, Model]:
     return models
 
 
-def has_new(study: Study) -> bool:
-    return bool(study.unrated.sources or study.unrated.sounds or study.unrated.measured)
-
-
-def new_metrics(material: Material, model: Model, progress: Progress = quiet) -> Metrics:
-    """The tables' columns, and the sounds measured as this model's own sounds were."""
-    if material.sounds:
-        measured = material.measured
-        if not model.audio:
-            # Another program's "Loudness" need not be ours, so sounds never stand in for a table's metrics.
-            measured = None
-        elif measured is None or any(measured.audio.get(key) != model.audio.get(key) for key in MEASURED_BY):
-            measured = measure_like(material.sounds, model.audio, progress=progress)
-        material = replace(material, measured=measured)
-    tables = tables_of(material)
-    if not tables:
-        raise DataError(
-            f"{quote(model.name)} was built from a table of metrics, not from sounds, so it cannot measure new sounds. "
-            "Add a table of the same metrics for the new stimuli."
-        )
-    return _joined(tables)
-
-
 def with_files(study: Study, models: Iterable[Model], sources: Iterable[Source], sounds: Iterable[Sound]) -> Study:
     """Add uploads. A table or a sound takes the place of a new one of the same name.
 
@@ -122,16 +97,16 @@ def with_files(study: Study, models: Iterable[Model], sources: Iterable[Source],
     check_size([*own.rated.sounds, *together])
     measured = own.unrated.measured if together == own.unrated.sounds else None
     unrated = Material(tuple(tables.values()), together, measured)
-    if tables_of(unrated):
-        # Tables that contradict each other are refused now, while the study is still as it was.
-        _joined(tables_of(unrated))
+    if read := tables_of(unrated):
+        # Tables that cannot be read or joined are refused now, while the study is still as it was.
+        join_metrics(read)
     shown = own.choose(Predicting, models=()) if models else own
     return builder.keep(replace(shown, unrated=unrated), *models)
 
 
 def section(study: Study, progress: Progress = quiet) -> Section:
     outlook = outlook_of(study, progress)
-    if not has_new(study):
+    if not outlook.predictions and not outlook.problems:
         raise Lacking("There is nothing to predict yet. Add new sounds, or a table of their metrics.", "predict")
     shown = blocks.predicted(outlook.predictions) if outlook.predictions else []
     tried = what_if(study, outlook.chosen, outlook.new_metrics)
@@ -152,11 +127,6 @@ def notes(outlook: Outlook) -> list[str]:
     said = [caution for model in outlook.chosen for caution in model.cautions]
     said += outlook.problems if outlook.predictions else outlook.problems[1:]
     for each in outlook.predictions:
-        if each.metrics.audio:
-            said.append(
-                "New sounds are measured with the gain of the model’s own sounds, so they must be recorded on the "
-                f"same scale. {each.model.audio.get('description', '')}".strip()
-            )
         said += each.metrics.notes
     return list(dict.fromkeys(said))
 

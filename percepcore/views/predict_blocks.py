@@ -72,6 +72,8 @@ def predicted(predictions: Sequence[Prediction]) -> list[Chart | Table]:
     design = design_levels(predictions[0].metrics).reindex(shown)
     labels = {each.model.score_label for each in predictions}
     title = f"Predicted {labels.pop().lower() if len(labels) == 1 else 'score'}"
+    means = [each.model.mean_score for each in predictions]
+    mean = means[0] if np.allclose(means, means[0]) else None
     said = ["Whiskers are 90% intervals, from the errors on held-out stimuli."]
     if any(table["outside"].any() for table in bars.values()):
         said.append("A hatched bar lies outside what the model has seen: its error may be larger.")
@@ -79,7 +81,7 @@ def predicted(predictions: Sequence[Prediction]) -> list[Chart | Table]:
         said.append(f"The first {MOST_STIMULI} stimuli are shown; the table has all.")
     joined = pd.concat(tables, names=["Model", "Stimulus"]).reset_index("Model").rename(columns=HEADERS)
     return [
-        Chart("Predicted scores", predictions_chart(bars, design, title), " ".join(said)),
+        Chart("Predicted scores", predictions_chart(bars, design, title, mean=mean), " ".join(said)),
         Table("Predictions", joined if len(tables) > 1 else joined.drop(columns="Model"), meanings=MEANINGS),
     ]
 

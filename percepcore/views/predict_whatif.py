@@ -12,11 +12,11 @@ from percepcore.data import DataError, Metrics, Scores, align, digest, quote
 from percepcore.figures.model import bars_chart
 from percepcore.sparse import Model
 from percepcore.study.cache import remember
-from percepcore.study.reading import metrics_of
 from percepcore.study.scoring import scores_of
 from percepcore.study.study import Settings, Study
 from percepcore.views.blocks import Chart, Table
 from percepcore.views.predict_blocks import with_interval
+from percepcore.views.predict_stimuli import own_metrics
 
 RATED = " (rated)"
 MOST_SLIDERS = 12
@@ -96,7 +96,7 @@ def what_if(study: Study, models: Sequence[Model], new_metrics: Callable[[Model]
     model = usable.get(chosen.model) or next(iter(usable.values()))
     rated = None
     with suppress(DataError):
-        rated = _rated(scores_of(study), metrics_of(study))
+        rated = _rated(scores_of(study), own_metrics(study, model))
     starts = _starts(model, new_metrics(model), rated)
     tried = WhatIf(model, starts, chosen.start if chosen.start in starts.index else starts.index[0], {})
     if chosen.moved_from != tried.origin:

@@ -8,14 +8,22 @@ import pandas as pd
 
 from percepcore import measures
 from percepcore.data import Progress, part, quiet, quote
-from percepcore.figures.ranking import distributions_chart
+from percepcore.figures.ranking import distributions_chart, groups_chart
 from percepcore.measures.join import Where
 from percepcore.measures.ranking import RULES
 from percepcore.study.cache import remember
 from percepcore.study.study import Study
 from percepcore.views import ranking_stability as stability
 from percepcore.views.blocks import Chart, Section, Table
-from percepcore.views.compare_basis import LEADERS, Basis, basis_of, group_leaders, group_remarks, warnings_on
+from percepcore.views.compare_basis import (
+    LEADERS,
+    Basis,
+    basis_of,
+    group_leaders,
+    group_remarks,
+    warnings_on,
+    with_luck,
+)
 from percepcore.views.compare_columns import metric_table
 from percepcore.views.titles import TITLES
 
@@ -32,7 +40,12 @@ NOISE_STEPS = {
     "stimuli": "picks a new set of stimuli at random from the real ones",
 }
 RULE_NAMES = {"p05": "5th percentile", "min": "Minimum (minimax)", "mean": "Mean", "max": "Maximum (best case)"}
-SHOWN = ("min", "p05", "mean", "max", "p_best", "passes", "direction", "n")
+SHOWN = ("min", "p05", "mean", "max", "p_best", "direction", "passes", "n")
+DIRECTIONS = {1: "Rises", -1: "Falls"}
+THESE_STIMULI = (
+    "A clear lead means that another jury would choose the same metric for these stimuli. On other stimuli another "
+    "might lead: “Compare measures” tests that, and so does the noise “Resample stimuli”."
+)
 NO_SPREAD = (
     "These scores have no spread, so the jury's own uncertainty cannot be simulated: for that, upload the raw answers, "
     "or a summary with SD and n. Resampling the stimuli still works."
@@ -52,12 +65,8 @@ class Outcome:
     @cached_property
     def rows(self) -> pd.DataFrame:
         """Best first."""
-        rows = self.ranking.ranked(self.rule)
-        return rows.assign(
-            place=np.arange(1, len(rows) + 1),
-            direction=rows["direction"].map({1: "Rises", -1: "Falls"}),
-            passes=self.luck["passes"].reindex(rows.index, fill_value=False),
-        )
+        rows = with_luck(self.ranking.ranked(self.rule), self.luck)
+        return rows.assign(place=np.arange(1, len(rows) + 1), direction=rows["direction"].map(DIRECTIONS))
 
     @property
     def ranked(self) -> pd.Index:
@@ -73,6 +82,10 @@ class Findings:
     """The leaders' draws."""
     notes: list[str]
 
+    @property
+    def outcomes(self) -> list[tuple[str, Outcome]]:
+        return [*self.groups.items(), ("All stimuli", self.pooled)]
+
 
 def findings(basis: Basis, progress: Progress = quiet) -> Findings:
     def outcome(where: Where, progress: Progress) -> Outcome:
@@ -82,11 +95,15 @@ def findings(basis: Basis, progress: Progress = quiet) -> Findings:
     split = 0.9 if basis.groups is None else 0.45
     pooled = outcome(None, part(progress, 0, split))
     groups, left_out = basis.by_group(outcome, part(progress, split, 0.9))
-    leaders = pooled.ranked[:LEADERS].tolist()
+    leaders, rival = pooled.ranked[:LEADERS].tolist(), stability.rival_in(pooled.rows)
+    if rival is not None and rival not in leaders:
+        leaders[-1] = rival
     rhos = rho_draws(
         basis.scores, basis.metrics, sorted(leaders), **basis.draw_settings, progress=part(progress, 0.9, 1)
     )
     remarks = group_remarks({group: each.rows for group, each in groups.items()})
+    if rival is None and len(leaders) > 1 and basis.drawing.noise != "stimuli":
+        remarks.append(THESE_STIMULI)
     return Findings(basis, pooled, groups, rhos[leaders], [*basis.notes, *pooled.ranking.notes, *left_out, *remarks])
 
 
@@ -108,11 +125,20 @@ def distributions(found: Findings) -> Chart:
     return Chart("Rho over the draws", figure, f"{draws_sentence(found.basis)} Further right is better.")
 
 
+def by_group(found: Findings) -> Chart:
+    """Every group's winner is drawn first, then every runner-up."""
+    outcomes, rule = found.outcomes, found.pooled.rule
+    places = pd.concat([each.rows["place"].iloc[: min(LEADERS, len(each.luck))] for _, each in outcomes])
+    shown = places.sort_values(kind="stable").index.unique()[:LEADERS]
+    values = pd.concat([each.rows[rule].reindex(shown).rename(group) for group, each in outcomes], axis=1)
+    caption = "Each group is ranked on its own. Further right is better; a wide spread means a metric suits only some."
+    return Chart("The leaders in each group", groups_chart(values, f"{RULES[rule].capitalize()} of rho"), caption)
+
+
 def shortlist(found: Findings) -> Table:
     """The leaders for each group, and for all the stimuli."""
     size, rule = found.basis.drawing.size, found.pooled.rule
-    outcomes = [*found.groups.items(), ("All stimuli", found.pooled)]
-    rows = pd.concat([each.rows.loc[each.ranked[:size]].assign(group=group) for group, each in outcomes])
+    rows = pd.concat([each.rows.loc[each.ranked[:size]].assign(group=group) for group, each in found.outcomes])
     caption = f"In the order of the {RULES[rule]}."
     if rule in ("min", "max"):
         caption += " It rests on one draw, so another seed may change this order; the 5th percentile is steadier."
@@ -134,6 +160,7 @@ def section(study: Study, progress: Progress = quiet) -> Section:
         *stability.other_jury(basis, part(progress, 0.4, 1)),
     ]
     blocks = [
+        *([by_group(found)] if found.groups else []),
         distributions(found),
         shortlist(found),
         *(each for each in parts if not isinstance(each, str)),

@@ -4,11 +4,12 @@ import numpy as np
 import pandas as pd
 
 from percepcore import measures
-from percepcore.data import Progress, count, part, quote
+from percepcore.data import Progress, part, quote
 from percepcore.figures import ranking as figures
 from percepcore.measures.noise import jury_size, noises_for
 from percepcore.measures.ranking import RULES
 from percepcore.measures.stability import MAX_RANKED
+from percepcore.measures.tally import TIE
 from percepcore.study.cache import remember
 from percepcore.views.blocks import Chart, Parts, Table
 from percepcore.views.compare_basis import Basis, monte_carlo
@@ -24,14 +25,19 @@ _rank_ranges = remember(measures.rank_ranges)
 
 def lead_sentence(rows: pd.DataFrame) -> str:
     """On the first of a ranked table. Metrics that give the very same order share their wins, and count as one."""
-    twins = (rows[list(RULES)] == rows[list(RULES)].iloc[0]).all(axis=1) & (rows["p_best"] == rows["p_best"].iloc[0])
-    chance, others = rows["p_best"][twins].sum(), rows["p_best"][~twins]
-    who = "It wins" if twins.sum() == 1 else f"With {count(twins.sum() - 1, 'other')} of the same order, it wins"
-    if chance >= CLEAR:
-        return f"{who} {_percent(chance)} of the draws, a clear lead among these stimuli."
-    return (
-        f"{who} {_percent(chance)} of the draws and {quote(others.idxmax())} {_percent(others.max())}: no clear lead."
-    )
+    twins, rival = _twins(rows), rival_in(rows)
+    same = f"{quote(twins[1])} gives" if len(twins) == 2 else f"{len(twins) - 1:,} others give"
+    who = "It wins" if len(twins) == 1 else f"{same} the same order, and together they win"
+    wins = f"{who} {_percent(rows['p_best'][twins].sum())} of the draws"
+    if rival is None:
+        return f"{wins}, a clear lead."
+    return f"{wins}; {quote(rival)} wins {_percent(rows['p_best'][rival])}, so the lead is not clear."
+
+
+def rival_in(rows: pd.DataFrame) -> str | None:
+    """The metric that most often beats the first of a ranked table, unless the first has a clear lead."""
+    others = rows["p_best"].drop(_twins(rows))
+    return others.idxmax() if others.sum() > 1 - CLEAR else None
 
 
 def head_to_head(rhos: pd.DataFrame) -> Parts:
@@ -99,6 +105,11 @@ def other_jury(basis: Basis, progress: Progress) -> Parts:
         Chart("With another size of jury", figures.jury_chart(chances), caption),
         Table("Chance of being best", chances),
     ]
+
+
+def _twins(rows: pd.DataFrame) -> pd.Index:
+    found = rows[[*RULES, "p_best"]].to_numpy()
+    return rows.index[(np.abs(found - found[0]) <= TIE).all(axis=1)]
 
 
 def _percent(share: float) -> str:

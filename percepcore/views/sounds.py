@@ -27,6 +27,11 @@ from percepcore.views.titles import TITLES
 MOST_COMPARED = len(COLOURS)
 USUAL_DBA = (20, 100)
 """Listening tests are seldom run outside these levels."""
+STILL_NEEDED = {
+    "full_scale": "Give the level of a full-scale sine",
+    "calibrator": "Give the calibrator's level and its recording",
+    "mean_level": "Give the level to set them to",
+}
 
 
 @dataclass(frozen=True)
@@ -81,7 +86,8 @@ def answer(study: Study, survey: Survey) -> str:
         return "No sound can be read. Export the files again, and add them."
     loaded = f"{count(len(sounds), 'sound is', 'sounds are')} loaded"
     if survey.full_scale_db is None:
-        return f"{loaded}. Say how the files are calibrated, and they will be measured."
+        needed = STILL_NEEDED.get(measuring.choices_of(study).calibration, "Say how the files are calibrated")
+        return f"{loaded}. {needed}, and they will be measured."
     if metrics is None:
         return f"{loaded}, at {_span(survey.dba(survey.full_scale_db))}, but not measured yet."
     table = metrics.table
@@ -109,7 +115,7 @@ def notes(study: Study, survey: Survey) -> list[str]:
     metrics = measuring.current_metrics(study)
     found = list(metrics.notes) if metrics else remarks(survey.probes)
     if survey.full_scale_db is not None:
-        dba = survey.dba(survey.full_scale_db)
+        dba = survey.dba(survey.full_scale_db)[[probe.name for probe in survey.probes if not probe.problem]]
         if len(odd := dba.index[~dba.between(*USUAL_DBA)]):
             low, high = USUAL_DBA
             found.append(f"Below {low} or above {high} dB(A), which is unusual: {listing(odd)}. Check the calibration.")
@@ -141,6 +147,7 @@ def files_table(survey: Survey) -> Table:
     }
     columns = ["Level (dB(A))", "Unweighted (dB)", "Length (s)", "Sample rate (Hz)", "Channels", "Remark"]
     frame = pd.DataFrame.from_dict(rows, orient="index", columns=columns).rename_axis("Sound")
+    frame = frame.astype({"Sample rate (Hz)": "Int64", "Channels": "Int64"})
     frame = frame.dropna(axis="columns", how="all").fillna({"Remark": ""})
     return Table("Sound files", frame, most_rows=measuring.MAX_SOUNDS)
 

@@ -94,7 +94,7 @@ def test_paths_folders_and_open_files(tmp_path):
 
 def test_playback_keeps_relative_levels_and_does_not_clip():
     loud, soft = tone(db=110, rate=44_100), tone(db=90, rate=44_100)
-    played = [playable(sound(each, rate=44_100, format="AIFF"), loud.max(), "tag") for each in (loud, soft)]
+    played = [playable(sound(each, rate=44_100, format="AIFF"), loud.max()) for each in (loud, soft)]
     assert [np.abs(soundfile.read(io.BytesIO(each))[0]).max() for each in played] == pytest.approx(
         [0.9, 0.09], rel=0.01
     )

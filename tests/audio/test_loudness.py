@@ -149,6 +149,7 @@ def test_loudness_grows_with_level_and_silence_has_none():
         (np.full(999, np.nan), RATE, "free", "not numbers"),
         (np.zeros((2, 999)), RATE, "free", "one column for each ear"),
         ("text", RATE, "free", "array of numbers"),
+        (np.zeros(999), None, "free", "rate a number"),
         (np.zeros(999), 48, "free", "sample rate"),
         (np.zeros(999), RATE, "indoors", "no sound field"),
         (tone(db=125), RATE, "free", "too loud: 125.0 dB"),

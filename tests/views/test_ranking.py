@@ -72,7 +72,7 @@ def test_a_summary_without_spread_says_so_and_resamples_stimuli():
 
 
 def test_metrics_of_the_same_order_count_as_one():
-    assert "With 1 other of the same order, it wins 100%" in view.section(AWKWARD["no spread"]).answer
+    assert "“twin” gives the same order, and together they win 100%" in view.section(AWKWARD["no spread"]).answer
 
 
 @pytest.mark.parametrize("name", AWKWARD)

@@ -8,7 +8,7 @@ from percepcore.examples.sounds import rated_sounds
 from percepcore.figures import sounds as figures
 from percepcore.study import archive, cache, measuring
 from percepcore.study.study import Lacking, Material, Study
-from percepcore.ui import player
+from percepcore.ui import patches
 from percepcore.views import sounds as view
 from tests.audio.signals import RATE, sound, tone, zipped
 from tests.pages import open_page, study_in, texts
@@ -77,8 +77,7 @@ def test_the_address_of_a_played_sound_cannot_be_derived_from_it_and_is_its_own(
     study = measuring.choose(measuring.add_sounds(Study(), twins), calibration="pascals", families=("levels",))
     addresses = set()
     for key in (b"one server", b"another"):
-        monkeypatch.setattr(player, "_KEY", key)
-        cache.forget_all()
+        monkeypatch.setattr(patches, "_KEY", key)
         addresses |= {audio.proto.url for audio in open_page("sounds", study).get("audio")}
     assert len(addresses) == 4
 
@@ -113,6 +112,12 @@ def test_bad_files_are_named_before_and_after_measuring():
     assert "ready for 2 of 3 sounds" in texts(app)[0]
 
 
+def test_an_odd_level_is_named_once():
+    study = loaded(sound(tone(db=110), "odd"), sound(tone(db=125), "impossible"), calibration="pascals")
+    left_out, unusual = view.notes(study, view.survey_of(study))
+    assert "“impossible”. It is too loud" in left_out and "unusual: “odd”." in unusual
+
+
 @pytest.mark.parametrize(
     ("study", "answer"),
     [
@@ -120,7 +125,8 @@ def test_bad_files_are_named_before_and_after_measuring():
         (measuring.choose(measuring.add_sounds(Study(), [Sound("x", b"")]), calibration="pascals"), "No sound can be"),
         (loaded(calibration="full_scale", full_scale_db=190.0), "2 sounds are loaded, at 139 to 159 dB(A), but not"),
         (loaded(calibration="gone", field="gone", families=("gone",)), "2 sounds are loaded. Say how"),
-        (loaded(calibration="full_scale", full_scale_db=1e9), "2 sounds are loaded. Say how"),
+        (loaded(calibration="full_scale", full_scale_db=1e9), "2 sounds are loaded. Give the level of a full-scale"),
+        (loaded(calibration="calibrator", calibrator_db=94.0), "2 sounds are loaded. Give the calibrator's level and"),
         (loaded(calibration="pascals", field="gone").choose(view.Listening, compared=("gone",)), "150 metrics"),
     ],
 )

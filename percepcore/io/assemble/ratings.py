@@ -146,7 +146,7 @@ def _ratings(
 def _repeat_notes(listeners: pd.Categorical, stimuli: pd.Categorical) -> list[str]:
     """Two people under one name, or a session saved twice, show as repeats."""
     cells = np.sort(listeners.codes.astype(np.int64) * len(stimuli.categories) + stimuli.codes)
-    repeats = np.count_nonzero(cells[1:] == cells[:-1])
+    repeats = int(np.count_nonzero(cells[1:] == cells[:-1]))
     return [f"{count(repeats, 'rating repeats', 'ratings repeat')} a listener and a stimulus."] if repeats else []
 
 
