@@ -30,3 +30,17 @@ def texts(app, kind="answer"):
     """The page's sentences of one kind: answer, problem, notes, caption or heading."""
     found = [element.value for element in app.main.html if f'class="pc-{kind}"' in element.value]
     return [html.unescape(re.sub("<[^>]+>", " ", text)).strip() for text in found]
+
+
+def click(app, label):
+    next(button for button in app.button if button.label == label).click().run()
+    assert not app.exception
+    return app
+
+
+def drop(app, files):
+    """Give the page's first uploader these contents, by file name."""
+    contents = {name: data if isinstance(data, bytes) else data.encode() for name, data in files.items()}
+    app.file_uploader[0].set_value([(name, data, "text/plain") for name, data in contents.items()]).run()
+    assert not app.exception
+    return app

@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from percepcore.data import DataError
-from percepcore.io.choices import CODES, KEPT_FOR_LATER, LAYOUTS, ROLES, Choices
+from percepcore.io.choices import CODINGS, KEPT_FOR_LATER, LAYOUTS, ROLES, Choices
 from percepcore.io.guess.names import MOST_FILTER_VALUES
 from percepcore.io.source import Source
 from percepcore.io.table import Table
@@ -157,8 +157,7 @@ def _readings(editor: Editor, cells: Table) -> None:
     if plan["ci"]:
         editor.pick("interval", "The interval runs", INTERVALS, plan.interval, "Half of its width, or all of it.")
     if plan.coding:
-        words = {coding: "{} is the first, {} the second".format(*coding.split("/")) for coding in CODES}
-        editor.pick("coding", "Codes of the choices", words, plan.coding, "Which number means which stimulus.")
+        editor.pick("coding", "Codes of the choices", CODINGS, plan.coding, "Which number means which stimulus.")
     if plan.jury_size:
         _jury_size(editor, "detail")
     if len(source.sheets) > 1:
