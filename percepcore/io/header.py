@@ -122,7 +122,8 @@ def _header_row(grid: Grid, numbers: Numbers, rows: np.ndarray, columns: np.ndar
         distinct = len(set(codes[row][filled[row]]))
         if not worded and distinct < filled[row].sum():
             continue
-        if not worded and not _numbers_as_headers(numbers.values[codes[row:, numeric]], filled[row:], known, own):
+        values = numbers.values[codes[row:, numeric]]
+        if not worded and not _numbers_as_headers(values, filled[row:], words, headed=best[0]):
             continue
         if not numeric.any() and not known and 2 * len(own) < filled[row].sum():
             continue
@@ -138,15 +139,22 @@ def _header_row(grid: Grid, numbers: Numbers, rows: np.ndarray, columns: np.ndar
     return int(found)
 
 
-def _numbers_as_headers(values: np.ndarray, filled: np.ndarray, known: int, own: np.ndarray) -> bool:
-    """Whether the first row, with numbers above numbers, names the columns: "Sound, 1, 2, 3"."""
+def _numbers_as_headers(values: np.ndarray, filled: np.ndarray, words: list[str], headed: bool) -> bool:
+    """Whether the first row, with numbers above numbers, names the columns: "Sound, 1, 2, 3".
+
+    If the columns are already ``headed``, it is more likely a row of data that follows a blank one.
+    """
     top, below = values[0][np.isfinite(values[0])], values[1:][np.isfinite(values[1:])]
     if len(top) < 2 or not len(below):
         return False
     corner = not filled[0, 0] and filled[1:, 0].all()
     counting = len(top) > 2 and (np.diff(top) == 1).all()
+    # "Sound A" heads a column of pairs, but among numbers it is a stimulus.
+    known = any(meaning(word) not in ("", "a", "b") for word in words)
+    if headed:
+        return bool(counting and (known or corner))
     outside = ((top < below.min()) | (top > below.max())).mean() > 0.5 and (top == np.round(top)).all()
-    return bool(known or corner or counting or (outside and len(own)))
+    return bool(known or corner or counting or (outside and words))
 
 
 def _fitted_header(grid: Grid, row: int, body: np.ndarray) -> tuple[np.ndarray, list[str]]:

@@ -35,9 +35,10 @@ def read_metrics(source: Readable | Sequence[Readable], **choices: Any) -> Metri
         return join_metrics([(_name(one), read_metrics(one, **choices)) for one in source])
     found = _open(source, Choices(holds="metrics").change(**choices), _has_metrics)
     if found.metrics is None or not _has_metrics(found):
+        why = "".join(f" {note}" for note in found.table.notes)
         raise DataError(
             f"{quote(found.label)} holds no metrics. A metric is a column of numbers with one value for each stimulus, "
-            f"and is not a rating or an id. To use one of {listing(found.table.names, 12)}, name it with metrics=."
+            f"and is not a rating or an id.{why} To use one of {listing(found.table.names, 12)}, name it with metrics=."
         )
     return found.metrics
 

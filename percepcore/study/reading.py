@@ -43,7 +43,7 @@ def test_of(study: Study) -> Test:
 
 def metrics_of(study: Study) -> Metrics:
     """The metrics of the rated stimuli: every table's and the sounds', with the chosen transforms."""
-    metrics = _metrics(study, study.rated, study.get(Matched).names)
+    metrics = _metrics(study)
     unmeasured = study.rated.sounds and study.rated.measured is None
     if metrics is None and unmeasured:
         raise Lacking("There are no metrics yet: the sounds have not been measured.", "sounds")
@@ -52,23 +52,16 @@ def metrics_of(study: Study) -> Metrics:
     return _noting(metrics, "The sounds are not measured yet, so their metrics are missing.") if unmeasured else metrics
 
 
-def unrated_metrics_of(study: Study) -> Metrics:
-    metrics = _metrics(study, study.unrated, ())
-    if metrics is None:
-        raise Lacking("There is nothing to predict yet. Add new sounds, or a table of their metrics.", "predict")
-    return metrics
-
-
 def tables_of(material: Material, without: Source | None = None) -> list[tuple[str, Metrics]]:
     tables = [(source.label, source.metrics) for source in material.sources if source is not without]
     return [(label, metrics) for label, metrics in (*tables, (SOUNDS, material.measured)) if metrics is not None]
 
 
-def _metrics(study: Study, material: Material, matched: tuple[tuple[str, str], ...]) -> Metrics | None:
-    tables = tables_of(material)
+def _metrics(study: Study) -> Metrics | None:
+    tables = tables_of(study.rated)
     if not any(metrics.table.shape[1] for _, metrics in tables):
         return None
-    joined = _joined(tables, matched)
+    joined = _joined(tables, study.get(Matched).names)
     wanted = [(metric, key) for metric, key in study.get(Transformed).metrics if key in TRANSFORMS]
     return _transformed(joined, wanted) if wanted else joined
 

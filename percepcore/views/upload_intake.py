@@ -51,11 +51,11 @@ def take_files(intake: Intake, files: Iterable[tuple[str, bytes]]) -> Intake:
     """Raw answers go in first, then scores, then the rest, so that each table meets the test that it came with."""
     sources = [sheet for name, data in files for sheet in _sheets(_as_before(intake.study, Source(name, data)))]
     taken: Source | None = None
-    for source in sorted(sources, key=_precedence):
+    for source in sorted(sources, key=lambda source: (_precedence(source), _passes_for_metrics(source))):
         is_test = _precedence(source) < 2
         if taken and is_test and source.metrics is not None:
             source, is_test = source.choose(holds="metrics"), False
-        if taken and is_test:
+        if taken and is_test and not _passes_for_metrics(source):
             note = f"A study holds one test, so {quote(source.label)} was not used, but {quote(taken.label)}."
             intake = intake.noting(note)
             continue
@@ -123,6 +123,11 @@ def _precedence(source: Source) -> int:
     return 3
 
 
+def _passes_for_metrics(source: Source) -> bool:
+    """Models' rounded predictions look just like ratings with one column a listener."""
+    return _precedence(source) == 0 and source.plan.layout == "listener_columns" and not source.choices.layout
+
+
 def _so_far(source: Source) -> Choices:
     try:
         return source.plan
@@ -141,6 +146,12 @@ def _fitted(source: Source, study: Study) -> Source:
     except Question:
         shared = {name: kept for name, kept in tested.plan.where.items() if name in source.cells.names}
         source = source.choose(where=shared | dict(source.choices.where)).checked()
+    if _passes_for_metrics(source) and source.test and meet(tested.test, source.test.stimuli).matched:
+        answers = {
+            "Metrics or predictions": {"layout": "metrics", "metrics": source.plan["rating"]},
+            f"Listeners' ratings, in place of {quote(tested.label)}": {"layout": "listener_columns"},
+        }
+        raise Question(f"What do the columns {listing(source.plan['rating'], 3)} hold?", "layout=", answers)
     # Scores beside metrics do not push out the answers behind them.
     if isinstance(source.test, Summary) and source.metrics is not None and not source.choices.layout:
         metrics = _rekeyed(source.choose(holds="metrics").checked(), tested.test)

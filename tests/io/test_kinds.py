@@ -27,6 +27,16 @@ def test_rows_that_are_not_data(table):
     assert rows(read(table)) == rows(read(WIDE))
 
 
+@pytest.mark.parametrize("corner", ["stimulus", ""])
+@pytest.mark.parametrize("names", [["Sound A", "Sound B", "Sound C", "Sound D"], ["car", "test", "sample", "fan"]])
+@pytest.mark.parametrize("place", range(1, 5))
+def test_a_row_of_data_after_a_blank_row_is_no_header(corner, names, place):
+    values = ["72,80,950", "41,35,38", "55,61,50", "18,24,3"]
+    lines = [f"{corner},x,y,z", *(f"{name},{row}" for name, row in zip(names, values, strict=True))]
+    spaced = "\n".join([*lines[:place], ",,,", *lines[place:]])
+    pd.testing.assert_frame_equal(metrics(spaced).table, metrics("\n".join(lines)).table)
+
+
 def test_a_stimulus_may_be_called_medium():
     assert shape(read("Geräusch,L1,L2 | leise,1,2 | laut,5,4 | mittel,2,2"))[2] == "leise, laut, mittel"
 

@@ -9,9 +9,10 @@ import pytest
 from percepcore import report
 from percepcore.sparse import model_from_json
 from percepcore.study import archive, measuring
-from percepcore.study.reading import metrics_of, unrated_metrics_of
+from percepcore.study.reading import metrics_of
 from percepcore.study.scoring import scores_of
 from percepcore.study.study import Settings
+from percepcore.views.predict_stimuli import new_metrics
 
 FILE = Path(__file__).with_name("version-1.zip")
 # The plain means of its ratings of annoyance, without the excluded listener.
@@ -33,7 +34,7 @@ def test_its_tables_sounds_and_model_are_all_there(study):
     assert table.notna().all(axis=None)
     assert table.loc["fan 1", "Z-weighted level"] == pytest.approx(54.722269, abs=1e-6)
     (model,) = map(model_from_json, study.models)
-    assert model.predict(unrated_metrics_of(study))["prototype"] == pytest.approx(56.8, abs=0.05)
+    assert model.predict(new_metrics(study, model))["prototype"] == pytest.approx(56.8, abs=0.05)
     assert len(report.sections(study)) == 7
 
 

@@ -56,6 +56,17 @@ def test_a_corrected_file_takes_the_place_of_its_earlier_version():
     assert len(study_in(app).rated.sources) == 2
 
 
+@pytest.mark.parametrize("together", [True, False])
+def test_rounded_predictions_do_not_push_out_the_test(together):
+    models = {"models.csv": "stimulus,PEMO,ours,theirs\nproto 7,18,24,3\nfan,55,61,50\npump,72,80,95\nvan,41,35,38"}
+    app = open_page("upload")
+    for files in [models | {"ratings.csv": RATINGS}] if together else [{"ratings.csv": RATINGS}, models]:
+        drop(app, files)
+    app.selectbox(key="upload.models.csv.answer").select("Metrics or predictions").run()
+    assert scores_in(app)["van"] == 2.5
+    assert metrics_of(study_in(app)).table.loc["van"].to_dict() == {"PEMO": 41, "ours": 35, "theirs": 38}
+
+
 def test_a_doubt_is_a_question_whose_answer_is_used():
     app = drop(open_page("upload", Study()), {"ratings.csv": RATINGS.replace("p2,van,3", "p2,van,99")})
     assert "The rating 99 lies off the scale" in texts(app, "problem")[0]
