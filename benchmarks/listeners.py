@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 
 import choix
 import numpy as np
@@ -67,7 +68,8 @@ def _bootstrap(size: str, test: Pairs, rng: np.random.Generator) -> Row:
     wins, scores, timed = _wins(test), score(test), 50
     juries = [wins[rng.integers(len(wins), size=len(wins))].sum(axis=0) for _ in range(timed)]
     start = scores.table["score"].to_numpy()
-    peer = cpu(lambda: [choix.ilsr_pairwise_dense(jury, alpha=1e-4, initial_params=start) for jury in juries])
+    fit = partial(choix.ilsr_pairwise_dense, alpha=1e-4, initial_params=start, max_iter=100_000)
+    peer = cpu(lambda: [fit(jury) for jury in juries], warm=False)
     ours = cpu(lambda: resample_scores(scores, DRAWS, rng))
     remark = f"The peer's fits alone, started from the jury's values, scaled up from {timed}"
     return Row(f"1,000 bootstrap fits: {size}", ours, "choix.ilsr_pairwise_dense", peer * DRAWS / timed, 5, remark)

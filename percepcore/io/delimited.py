@@ -18,39 +18,48 @@ from percepcore.io.grid import Grid, check_size, encode
 WIDE_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 SEPARATORS = "\t;|,"
 """In the order of preference: commas also stand inside numbers."""
-SAMPLE_ROWS, SAMPLE_CHARACTERS = 100, 2_000_000
+SAMPLE_ROWS, SAMPLE_BYTES = 100, 2_000_000
 ONE_COLUMN = re.compile(r"(?:[^\n,;\t|]*\n)?(?:\s*-?\d+(?:,\d+)?[\r ]*(?:\n|$))+\s*")
 NOT_A_TABLE = "This is not a table, or its encoding is unknown. Save it as an Excel workbook, or as CSV in UTF-8."
 
 
 def read_text(data: bytes) -> Grid:
-    text = _decoded(data).removeprefix("\ufeff").rstrip("\x1a")
-    if "\0" in text or re.match(r"\s*(%PDF|<\?xml|<!doctype|<html|\{\s*\"|\[\s*\{)", text, re.IGNORECASE):
+    data = (data if data.isascii() and b"\0" not in data else _decoded(data).encode()).rstrip(b"\x1a")
+    sample = _sample(data)
+    if b"\0" in data or re.match(r"\s*(%PDF|<\?xml|<!doctype|<html|\{\s*\"|\[\s*\{)", sample, re.IGNORECASE):
         raise DataError(NOT_A_TABLE)
-    separator = _separator(text[:SAMPLE_CHARACTERS])
+    separator = _separator(sample)
     if separator == " ":
-        text = re.sub(r'("[^"]*")|(?m:^ +|^# +| +(?=\r?$))|( ) +', r"\1\2", text)
-    return split(text, separator)
+        data = re.sub(rb'("[^"]*")|(?m:^ +|^# +| +(?=\r?$))|( ) +', rb"\1\2", data)
+    return split(data, separator)
 
 
 def _decoded(data: bytes) -> str:
     """Valid UTF-8 is UTF-8, though the detector may think that "âˆ’2" reads better than "−2"."""
-    wide = b"\0" in data[:SAMPLE_CHARACTERS]
+    wide = b"\0" in data[:SAMPLE_BYTES]
     if not wide:
         with suppress(UnicodeDecodeError):
-            return data.decode()
+            return data.decode("utf-8-sig")
     encodings = WIDE_ENCODINGS if wide else ["cp1252"]
     found = charset_normalizer.from_bytes(data, cp_isolation=encodings, threshold=2, preemptive_behaviour=False).best()
     if found is None:
         raise DataError(NOT_A_TABLE)
-    return str(found)
+    return str(found).removeprefix("\ufeff")
 
 
-def split(text: str, separator: str) -> Grid:
-    """Arrow splits the rows of the usual length. The few others, such as titles, are split here and put back."""
-    width = _usual_width(_rows(text[:SAMPLE_CHARACTERS], separator))[0]
-    data = text.encode() + b"\n"
-    check_size(data.count(b"\n") or data.count(b"\r"), width)
+def _sample(data: bytes) -> str:
+    """The first lines, with room for blank ones and for cells that span several."""
+    return b"".join(islice(io.BytesIO(data[:SAMPLE_BYTES]), 20 * SAMPLE_ROWS)).decode(errors="ignore")
+
+
+def split(data: bytes, separator: str) -> Grid:
+    """From UTF-8. Arrow splits the rows of the usual length. The few others, such as titles, are put back after."""
+    width = _usual_width(_rows(_sample(data), separator))[0]
+    quoted = b'"' in data
+    if quoted or not data.endswith(b"\n"):
+        data += b"\n"
+    octets = np.frombuffer(data, np.uint8)
+    check_size(int(max(np.count_nonzero(octets == end) for end in b"\n\r" if end in data)), width)
     odd: dict[int, str] = {}
 
     def set_aside(row: pyarrow.csv.InvalidRow) -> str:
@@ -80,8 +89,8 @@ def split(text: str, separator: str) -> Grid:
         rows, columns = np.nonzero(np.arange(grid.shape[1]) < lengths[list(odd), None])
         grid[np.array(list(odd))[rows], columns] = codes[size:]
     # The line end added above makes a last, blank row, unless an open quotation mark swallowed it.
-    if grid[-1].any() and text.count('"') % 2:
-        _check_closed(text, separator, len(grid))
+    if quoted and grid[-1].any() and data.count(b'"') % 2:
+        _check_closed(data.decode(), separator, len(grid))
     return Grid(words, grid, lengths, separator)
 
 

@@ -38,7 +38,8 @@ def check_size(rows: int, columns: int) -> None:
 def encode(cells: Sequence[pa.Array]) -> tuple[pa.Array, np.ndarray]:
     """The distinct texts without their padding, and the code of every cell in turn."""
     encoded = pa.chunked_array([[""], *cells], pa.string()).dictionary_encode().combine_chunks()
-    words, codes = encoded.dictionary, encoded.indices.fill_null(BLANK).to_numpy()[1:]
+    words, codes = encoded.dictionary, (encoded.indices.fill_null(BLANK) if encoded.null_count else encoded.indices)
+    codes = codes.to_numpy()[1:]
     tidy = pc.utf8_trim(pc.utf8_trim_whitespace(words), "\ufeff\u200b")
     odd = pc.or_(pc.invert(pc.string_is_ascii(tidy)), pc.or_(pc.starts_with(tidy, '"'), pc.starts_with(tidy, "'")))
     if odd.true_count:

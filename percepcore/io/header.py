@@ -49,7 +49,7 @@ def find_table(grid: Grid, header: int | None, decimal: str | None) -> Table:
         notes.append(f"Only rows {max(header, 1)} to {body[-1] + 1} were read: the rest is no part of this table.")
     columns = np.flatnonzero(filled[body[0] : end].any(axis=0) | (heads != BLANK))
     span = slice(body[0], body[-1] + 1) if body[-1] - body[0] + 1 == len(body) else body
-    codes = grid.codes[span] if len(columns) == len(heads) else grid.codes[span][:, columns]
+    codes = grid.codes[span] if len(columns) == len(heads) else grid.codes[span].T[columns].T
     above = grid.codes[header - 2, columns] if header > 1 else np.zeros_like(columns)
     names = _names(grid.words.take(heads[columns]).to_pylist(), grid.words.take(above).to_pylist())
     table = Table(names, np.asfortranarray(codes), body + 1, grid.words, numbers, header, notes=tuple(notes))

@@ -46,7 +46,7 @@ def unpack(csv: bytes, stored: Mapping[str, Any]) -> tuple[Table, Choices]:
         given = dict(stored)
         notes, units, roles = tuple(map(str, given.pop("notes"))), dict(given.pop("units")), given.pop("roles")
         plan = Choices().change(**given, **roles)
-        grid = split(csv.decode("utf-8-sig"), ",")
+        grid = split(csv.decode("utf-8-sig").encode(), ",")
         codes = grid.codes[grid.codes.any(axis=1)]
         names = tuple(grid.words.take(codes[0, 1:]).to_pylist())
         numbers = read_numbers(grid.words, plan.decimal)

@@ -156,13 +156,15 @@ class Table:
 
 def firsts(groups: np.ndarray) -> np.ndarray:
     """The first row of each group, where groups are numbered in order of appearance."""
-    return np.flatnonzero(np.diff(np.maximum.accumulate(groups), prepend=-1))
+    # Most groups have shown themselves long before the end.
+    head = groups[: groups.argmax() + 1] if len(groups) else groups
+    return np.flatnonzero(np.diff(np.maximum.accumulate(head), prepend=-1))
 
 
 def categorical(codes: np.ndarray, texts: Sequence[str]) -> pd.Categorical:
     """``texts[codes]``. Equal texts are one category, and a blank one is missing."""
     merged, names = pd.factorize(pd.Index([text or None for text in texts], dtype="str"))
-    return pd.Categorical.from_codes(merged[codes], names, validate=False)
+    return pd.Categorical.from_codes(merged, names, validate=False)[codes]
 
 
 def numbered(groups: np.ndarray, word: str) -> pd.Categorical:

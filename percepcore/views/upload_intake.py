@@ -147,7 +147,7 @@ def _fitted(source: Source, study: Study) -> Source:
         shared = {name: kept for name, kept in tested.plan.where.items() if name in source.cells.names}
         source = source.choose(where=shared | dict(source.choices.where)).checked()
     if _passes_for_metrics(source) and source.test and meet(tested.test, source.test.stimuli).matched:
-        answers = {
+        answers: dict[str, dict[str, object]] = {
             "Metrics or predictions": {"layout": "metrics", "metrics": source.plan["rating"]},
             f"Listeners' ratings, in place of {quote(tested.label)}": {"layout": "listener_columns"},
         }

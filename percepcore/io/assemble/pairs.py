@@ -94,10 +94,11 @@ def pair_columns(table: Table, plan: Choices) -> Pairs:
 
 def _by_name(table: Table, chosen: np.ndarray, a: np.ndarray, b: np.ndarray) -> np.ndarray:
     """1 where the first stimulus is named, in any letter case, 0 for the second, and otherwise NaN."""
-    codes, words = pd.factorize(np.r_[chosen, a, b])
+    shares, loose = (chosen == a).astype(float), np.flatnonzero((chosen != a) & (chosen != b))
+    codes, words = pd.factorize(np.r_[chosen[loose], a[loose], b[loose]])
     chosen, a, b = pd.factorize(pd.Index([name_key(word) for word in table.text(words)]))[0][codes].reshape(3, -1)
-    exact = codes.reshape(3, -1)
-    return np.select([exact[0] == exact[1], exact[0] == exact[2], chosen == a, chosen == b], [1, 0, 1, 0], np.nan)
+    shares[loose] = np.select([chosen == a, chosen == b], [1, 0], np.nan)
+    return shares
 
 
 def _shares(
@@ -178,4 +179,4 @@ def _pairs(
     who = categorical(np.zeros(size, dtype=int), [ONE_JURY]) if listeners is None else compact(listeners[used])
     columns = {"listener": who, "a": sides[:size], "b": sides[size:], "wins_a": wins_a[used], "wins_b": wins_b[used]}
     notes += twin_notes(sides.categories, "stimuli")
-    return Pairs(pd.DataFrame(columns), listeners is None, notes=tuple(notes), high_means=plan.high_means)
+    return Pairs(pd.DataFrame(columns, copy=False), listeners is None, notes=tuple(notes), high_means=plan.high_means)

@@ -115,7 +115,7 @@ def _rated_rows(table: Table, plan: Choices, by_listener: bool) -> tuple[Table, 
         row, column = np.argwhere(~given)[0]
         first = table.place(row, plan["rating"][column])
         more.append(f"Left out for holding no {what}: {count((~given).sum(), 'cell')}. {first}.")
-    return table.take(used), values[used], [*table.notes, *notes, *more]
+    return table.take(used), values if used.all() else values[used], [*table.notes, *notes, *more]
 
 
 def _without_question(plan: Choices) -> list[str]:
@@ -139,13 +139,14 @@ def _ratings(
     listeners = compact(listeners)
     notes += [*twin_notes(stimuli.categories, "stimuli"), *twin_notes(listeners.categories, "listeners")]
     notes += [*_stray_notes(values), *_repeat_notes(listeners, stimuli)]
-    frame = pd.DataFrame({"listener": listeners, "stimulus": stimuli, "rating": values})
+    frame = pd.DataFrame({"listener": listeners, "stimulus": stimuli, "rating": values}, copy=False)
     return Ratings(frame, anonymous, info=info, notes=tuple(notes), high_means=plan.high_means)
 
 
 def _repeat_notes(listeners: pd.Categorical, stimuli: pd.Categorical) -> list[str]:
     """Two people under one name, or a session saved twice, show as repeats."""
-    cells = np.sort(listeners.codes.astype(np.int64) * len(stimuli.categories) + stimuli.codes)
+    cells = listeners.codes.astype(np.min_scalar_type(-len(listeners.categories) * len(stimuli.categories) - 1))
+    cells = np.sort(cells * len(stimuli.categories) + stimuli.codes)
     repeats = int(np.count_nonzero(cells[1:] == cells[:-1]))
     return [f"{count(repeats, 'rating repeats', 'ratings repeat')} a listener and a stimulus."] if repeats else []
 

@@ -235,7 +235,7 @@ def _ask_about_codes(c: Columns) -> None:
     below = low >= 0 and not (others % 0.5).any() and c.plan.layout != "summary" and (low >= 1 or high > 10)
     far = [f"{code:g}" for code in codes if abs(code) > 8.9 * max(-low, high) or (code < 0 and below)]
     if far:
-        answers = {"It means “no answer”": {"missing": far}, "It is a rating": {"missing": []}}
+        answers = {"It means “no answer”": {"missing": far}, "It is a rating": {"missing": list[str]()}}
         question = (
             f"The rating {' and '.join(far)} lies off the scale, which runs from {low:g} to {high:g}. What is it?"
         )
