@@ -25,7 +25,7 @@ UNEXPECTED = "Something went wrong in percepcore. Your study is unchanged, and t
 async def lifespan(app: st.App) -> AsyncIterator[None]:
     print("  Preparing percepcore. The very first start also compiles its numerical code.", flush=True)
     await asyncio.to_thread(warm_up)
-    # Streamlit collects garbage after every run; frozen objects are not searched.
+    # The collector need not search the libraries and the examples again and again.
     gc.freeze()
     if not st.get_option("server.headless"):
         # Streamlit opens the browser for a plain script, but not for an st.App.

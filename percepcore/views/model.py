@@ -20,6 +20,8 @@ from percepcore.views.titles import TITLES
 PAPER_ALPHAS = (1.0, 0.66, 0.33)
 MOST_TERMS, MOST_FOLDS, MOST_INTERACTING = 30, 20, 6
 MAX_MODELS = 20
+MOST_CELLS_FOR_ALPHAS = 500_000
+"""Stimuli times metrics. Past it, the report would wait minutes for two more verdicts that nobody asked for."""
 
 
 @dataclass(frozen=True)
@@ -145,9 +147,10 @@ def notes(study: Study, verdict: Verdict) -> list[str]:
 
 
 def section(study: Study, progress: Progress = quiet) -> Section:
-    verdict = verdict_of(study, part(progress, 0, 0.3))
+    small = metrics_of(study).table.size <= MOST_CELLS_FOR_ALPHAS
+    verdict = verdict_of(study, part(progress, 0, 0.3 if small else 1))
     shown = [block for make in blocks.TABS.values() for block in make(verdict)]
-    shown += blocks.alphas(alphas_of(study, part(progress, 0.3, 1)))
+    shown += blocks.alphas(alphas_of(study, part(progress, 0.3, 1))) if small else []
     return Section(TITLES["model"], words.answer(verdict), shown, notes(study, verdict), words.method(verdict))
 
 
