@@ -89,6 +89,9 @@ def test_no_control_breaks_a_page(server, name):
             while todo := [move for move in moves(client, page, rng) if (move[1], move[2].label) not in done]:
                 _, what, control, value = min(todo, key=lambda move: move[0])
                 done.add((what, control.label))
+                if (name, what) == ("5,000 metrics", "Most terms allowed"):
+                    # With 30, each later verdict by the paper's recipe takes half a minute.
+                    value = {"double_array_value": {"data": [3]}}
                 print(page, what, value)
                 if value is None:
                     assert client.download(control)
