@@ -17,7 +17,7 @@ def ratings_and_metrics(stimuli, listeners, metrics, seed=0):
         {
             "listener": np.repeat([f"L{number}" for number in range(listeners)], stimuli),
             "stimulus": np.tile(names, listeners),
-            "rating": (truth + rng.normal(0, 8, (listeners, stimuli))).round().ravel(),
+            "rating": (truth + rng.normal(0, 8, (listeners, stimuli))).round().clip(0, 100).ravel(),
         }
     )
     table = pd.DataFrame(10 + values, columns=[f"metric {number}" for number in range(metrics)])

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any
 
 import pandas as pd
 
 from percepcore.data import DataError, Frozen, Metrics, Test, listing, quote
+from percepcore.data.lazy import cached_property
 from percepcore.data.limits import check_limit
 from percepcore.io import packing, workbook
 from percepcore.io.assemble import assemble_metrics, assemble_test

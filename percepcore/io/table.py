@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -10,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from percepcore.data import DataError, listing, quote
+from percepcore.data.lazy import cached_property
 from percepcore.data.text import LONGEST_QUOTE
 from percepcore.io.choices import Question
 from percepcore.io.grid import BLANK

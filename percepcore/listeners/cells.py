@@ -3,7 +3,6 @@
 import functools
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import TypeVar
 from weakref import WeakKeyDictionary
 
@@ -11,6 +10,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from percepcore.data import Ratings
+from percepcore.data.lazy import cached_property
 from percepcore.listeners.answers import Answers, codes
 
 K = TypeVar("K")

@@ -1,12 +1,12 @@
 """One profile a listener: their taste, free of how they used the scale and of which stimuli they were given."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 from scipy.sparse import hstack
 
 from percepcore.data import Pairs
+from percepcore.data.lazy import cached_property
 from percepcore.listeners.answers import Answers
 from percepcore.listeners.cells import Cells, cells_of, compact, ratio
 from percepcore.listeners.scales import LIKELIHOOD, SCALES, fit
