@@ -78,6 +78,7 @@ def phase(server: Server, name: str, users: range, audio: bool) -> Iterator[Row]
 
 
 def run() -> Iterator[Row]:
-    with tempfile.TemporaryDirectory() as home, Server(home) as server:
+    # A small cache fills early, so that any later growth of memory would be a leak.
+    with tempfile.TemporaryDirectory() as home, Server(home, PERCEPCORE_CACHE_MB="20") as server:
         yield from phase(server, "20 users", range(USERS), audio=False)
         yield from phase(server, "19 users, and one who measures sounds", range(USERS, 2 * USERS - 1), audio=True)

@@ -2,7 +2,7 @@
 
 import asyncio
 import gc
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 
 import streamlit as st
@@ -17,7 +17,7 @@ from percepcore.ui import show
 from percepcore.ui.cookie import VisitorCookie
 
 MIDDLEWARE = [Middleware(VisitorCookie)]
-SWEEP_SECONDS = 3600
+SWEEP_SECONDS, COLLECT_SECONDS = 3600, 10
 UNEXPECTED = "Something went wrong in percepcore. Your study is unchanged, and the server's log has details."
 
 
@@ -30,9 +30,13 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     if not st.get_option("server.headless"):
         # Streamlit opens the browser for a plain script, but not for an st.App.
         cli_util.open_browser(get_url(get_display_address(st.get_option("server.address") or "localhost")))
-    sweeper = asyncio.create_task(_sweep_forever())
+    # Closed sessions hold their studies in reference cycles, which an idle server would never free.
+    chores = [
+        asyncio.create_task(_every(*chore)) for chore in ((SWEEP_SECONDS, store.sweep), (COLLECT_SECONDS, gc.collect))
+    ]
     yield
-    sweeper.cancel()
+    for chore in chores:
+        chore.cancel()
 
 
 def warm_up() -> None:
@@ -50,7 +54,7 @@ def on_script_error(error: Exception) -> bool:
     return True
 
 
-async def _sweep_forever() -> None:
+async def _every(seconds: float, chore: Callable[[], object]) -> None:
     while True:
-        await asyncio.to_thread(store.sweep)
-        await asyncio.sleep(SWEEP_SECONDS)
+        await asyncio.to_thread(chore)
+        await asyncio.sleep(seconds)
