@@ -81,8 +81,8 @@ class WhatIf:
     def chart(self) -> Chart:
         shares = self.model.shares(self.values).iloc[:, :MOST_SLIDERS]
         series = {"Now": shares.loc["Now"], **({"At the start": shares.loc["Start"]} if self.moved else {})}
-        figure = bars_chart(series, f"Added to the mean score of {self.model.mean_score:.3g}", "Term", zeroline=True)
-        return Chart("Each term’s share", figure)
+        caption = f"What it adds to the mean score of {self.model.mean_score:.3g}."
+        return Chart("Each term’s share", bars_chart(series, "Added", "Term", zeroline=True), caption)
 
     def table(self) -> Table:
         return Table("What-if", self.values.T.rename_axis("Metric or factor"), self.sentence)

@@ -31,7 +31,8 @@ def lead_sentence(rows: pd.DataFrame) -> str:
     wins = f"{who} {_percent(rows['p_best'][twins].sum())} of the draws"
     if rival is None:
         return f"{wins}, a clear lead."
-    return f"{wins}; {quote(rival)} wins {_percent(rows['p_best'][rival])}, so the lead is not clear."
+    nearest = f"The nearest rival, {quote(rival)}, wins {_percent(rows['p_best'][rival])}."
+    return f"{wins}, too few for a clear lead. {nearest}"
 
 
 def rival_in(rows: pd.DataFrame) -> str | None:

@@ -102,7 +102,7 @@ def chart(study: Study) -> Chart | None:
         return None
     scores = scores_of(study)
     spread = scores.table["ci95"].notna().any()
-    return Chart("Scores", scores_chart(scores), "Each line is a 95% interval." if spread else "No spread is known.")
+    return Chart("Scores", scores_chart(scores), "Bars are 95% intervals." if spread else "No spread is known.")
 
 
 def next_page(study: Study) -> str | None:
