@@ -67,12 +67,15 @@ class Table:
         """A number for each row, from 0 in order of appearance, shared by the rows that agree in these columns."""
         groups = self._groups.get(frozenset(names))
         if groups is None:
-            codes = self.column(names[-1]) if names else np.zeros(len(self), dtype=np.int32)
-            if len(names) > 1:
-                last = self.groups(names[-1:])
-                codes = self.groups(names[:-1]) * (last.max().astype(np.int64) + 1) + last
-            groups = self._groups[frozenset(names)] = pd.factorize(codes)[0].astype(np.int32)
+            groups = self._groups[frozenset(names)] = pd.factorize(self._keys(names))[0].astype(np.int32)
         return groups
+
+    def _keys(self, names: Sequence[str]) -> np.ndarray:
+        """Equal for the rows that agree in these columns."""
+        if len(names) < 2:
+            return self.column(names[0]) if names else np.zeros(len(self), dtype=np.int32)
+        keys = self.groups(names[:-1]) * np.int64(len(self.words))
+        return np.add(keys, self.column(names[-1]), out=keys)
 
     @cached_property
     def _groups(self) -> dict[frozenset[str], np.ndarray]:
@@ -80,12 +83,21 @@ class Table:
 
     def count(self, names: Sequence[str]) -> int:
         """How many different rows these columns make."""
-        return int(self.groups(names).max()) + 1
+        if frozenset(names) not in self._counts:
+            # Sorting is several times as fast as hashing when most rows differ.
+            keys = np.sort(self._keys(names))
+            self._counts[frozenset(names)] = int(np.count_nonzero(keys[1:] != keys[:-1])) + 1
+        return self._counts[frozenset(names)]
+
+    @cached_property
+    def _counts(self) -> dict[frozenset[str], int]:
+        return {}
 
     def labels(self, names: Sequence[str]) -> pd.Categorical:
         """Each row's name, made of these columns. It is missing where they are all blank."""
         groups = self.groups(names)
-        parts = [self.text(self.column(name)[firsts(groups)]) for name in names]
+        rows = firsts(groups)
+        parts = [self.text(self.column(name)[rows]) for name in names]
         texts = parts[0] if len(parts) == 1 else [JOINER.join(filter(None, row)) for row in zip(*parts, strict=True)]
         return categorical(groups, texts)
 
@@ -158,7 +170,7 @@ def firsts(groups: np.ndarray) -> np.ndarray:
     """The first row of each group, where groups are numbered in order of appearance."""
     # Most groups have shown themselves long before the end.
     head = groups[: groups.argmax() + 1] if len(groups) else groups
-    return np.flatnonzero(np.diff(np.maximum.accumulate(head), prepend=-1))
+    return np.searchsorted(np.maximum.accumulate(head), np.arange(head.max(initial=-1) + 1, dtype=head.dtype))
 
 
 def categorical(codes: np.ndarray, texts: Sequence[str]) -> pd.Categorical:
