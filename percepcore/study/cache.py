@@ -18,6 +18,8 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 TABLE_OVERHEAD = 4_000
+SMALL_BYTES, SMALL_SHARE = 1_000_000, 0.1
+"""Small results also get a share to themselves: a verdict that took minutes must outlast a few large tables."""
 
 
 def weigh(value: object) -> int:
@@ -40,7 +42,11 @@ def weigh(value: object) -> int:
             return sys.getsizeof(value)
 
 
-_results: LRUCache[str, tuple[Any, int]] = LRUCache(config.cache_bytes(), getsizeof=lambda entry: entry[1])
+def _shelf(share: float) -> LRUCache[str, tuple[Any, int]]:
+    return LRUCache(share * config.cache_bytes(), getsizeof=lambda entry: entry[1])
+
+
+_small, _results = _shelf(SMALL_SHARE), _shelf(1 - SMALL_SHARE)
 _lock = threading.Lock()
 
 
@@ -56,15 +62,17 @@ def remember(function: Callable[P, T]) -> Callable[P, T]:
         progress = named.pop("progress", None)
         key = digest(function.__module__, function.__qualname__, args, sorted(named.items()))
         with _lock:
-            entry = _results.get(key)
+            entry = _small.get(key) or _results.get(key)
         if entry is None:
             if progress:
                 progress(0.0)
             result = function(*args, **kwargs)
             entry = result, TABLE_OVERHEAD + weigh(result)
-            if entry[1] <= _results.maxsize:
-                with _lock:
+            with _lock:
+                if entry[1] <= _results.maxsize:
                     _results[key] = entry
+                if entry[1] <= min(SMALL_BYTES, _small.maxsize):
+                    _small[key] = entry
         return entry[0]
 
     return remembered
@@ -72,4 +80,5 @@ def remember(function: Callable[P, T]) -> Callable[P, T]:
 
 def forget_all() -> None:
     with _lock:
+        _small.clear()
         _results.clear()
