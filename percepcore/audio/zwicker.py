@@ -5,6 +5,7 @@ Every stage takes a row a moment. Levels stay powers throughout, which spares th
 
 import numpy as np
 from numba import njit
+from scipy.linalg import expm
 
 from percepcore.audio import iso532
 from percepcore.audio.filterbank import STEP
@@ -54,13 +55,11 @@ def _core_loudness(powers: np.ndarray, to_threshold: np.ndarray) -> np.ndarray:
 def _decay_steps() -> tuple[float, ...]:
     """One sample of the standard's network of two capacitors, whose time constants are 5, 15 and 75 ms."""
     short, long, variable = 0.005, 0.015, 0.075
-    rates, modes = np.linalg.eig(
-        [
-            [-(variable + long - short) / (variable * short), (long - short) / (variable * short)],
-            [1 / variable, -1 / variable],
-        ]
-    )
-    both = modes * np.exp(rates / RATE) @ np.linalg.inv(modes)
+    rates = [
+        [-(variable + long - short) / (variable * short), (long - short) / (variable * short)],
+        [1 / variable, -1 / variable],
+    ]
+    both = expm(np.array(rates) / RATE)
     return *both.ravel().tolist(), float(np.exp(-1 / (RATE * long))), float(np.exp(-1 / (RATE * variable)))
 
 
