@@ -1,5 +1,6 @@
 """The sound metrics, beside MoSQITo and metasona, on a quiet recording and on a loud, broad, modulated noise."""
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -8,7 +9,6 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-import metasona
 import numpy as np
 import psutil
 import soundfile
@@ -25,6 +25,14 @@ pc.audio_metrics(sys.argv[1], 100)
 start = time.process_time()
 pc.audio_metrics(sys.argv[2], 100)
 print(time.process_time() - start)
+"""
+# metasona has no build for our Python, so it runs in another one, by the same clock.
+METASONA_PYTHON = os.environ.get("PERCEPCORE_METASONA_PYTHON")
+METASONA = """
+import sys, metasona, numpy
+from benchmarks.harness import cpu
+pascals = numpy.frombuffer(sys.stdin.buffer.read()).copy()
+print(cpu(lambda: getattr(metasona, sys.argv[1])(pascals, int(sys.argv[2])), 0.5))
 """
 
 
@@ -56,12 +64,21 @@ def _beside_mosqito(pascals: np.ndarray) -> Iterator[Row]:
 
 def _beside_metasona(what: str, pascals: np.ndarray) -> Iterator[Row]:
     for case, ours, peer, target in (
-        ("Stationary loudness", audio.loudness, metasona.stationary_loudness, 3),
-        ("Time-varying loudness", audio.loudness_over_time, metasona.time_varying_loudness, 3),
-        ("Roughness", audio.roughness, metasona.roughness_daniel_weber, 4),
+        ("Stationary loudness", audio.loudness, "stationary_loudness", 3),
+        ("Time-varying loudness", audio.loudness_over_time, "time_varying_loudness", 3),
+        ("Roughness", audio.roughness, "roughness_daniel_weber", 4),
     ):
-        theirs = cpu(partial(peer, pascals, RATE), 0.5, warm=False)
+        theirs = _metasona(peer, pascals)
         yield Row(f"{case}, {what}", cpu(partial(ours, pascals, RATE), 0.5), "metasona", theirs, target)
+
+
+def _metasona(function: str, pascals: np.ndarray) -> float | None:
+    """CPU seconds of one call, or None without a Python that has metasona."""
+    if not METASONA_PYTHON:
+        return None
+    return float(
+        subprocess.check_output([METASONA_PYTHON, "-c", METASONA, function, str(RATE)], input=pascals.tobytes())
+    )
 
 
 def _pools() -> Iterator[Row]:

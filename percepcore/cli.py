@@ -3,6 +3,10 @@
 import sys
 from pathlib import Path
 
+lazy from streamlit.web import cli
+
+lazy from percepcore import cli_metrics
+
 USAGE = """\
 percepcore [STREAMLIT FLAGS]               start the dashboard, for example with --server.port 8080
 percepcore metrics FOLDER -o metrics.csv   compute the sound metrics of a folder; see percepcore metrics --help
@@ -12,14 +16,10 @@ percepcore metrics FOLDER -o metrics.csv   compute the sound metrics of a folder
 def main() -> int:
     arguments = sys.argv[1:]
     if arguments[:1] == ["metrics"]:
-        from percepcore import cli_metrics
-
         return cli_metrics.main(arguments[1:])
     if arguments[:1] in (["-h"], ["--help"]):
         print(USAGE)
         return 0
-    from streamlit.web import cli
-
     return cli.main(["run", str(_app()), *arguments], prog_name="percepcore")
 
 

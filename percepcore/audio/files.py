@@ -5,7 +5,7 @@ import posixpath
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
-from typing import Any, BinaryIO, TypeVar
+from typing import Any, BinaryIO
 
 from percepcore import config
 from percepcore.audio.sound import Recording, Sound, SoundOnDisk
@@ -21,7 +21,6 @@ EXTENSIONS = (
 MAX_SOUNDS = 50_000
 
 Input = str | os.PathLike[str] | BinaryIO | Recording
-R = TypeVar("R", bound=Recording)
 
 
 def gather(inputs: Input | Iterable[Input]) -> tuple[tuple[Recording, ...], tuple[str, ...]]:
@@ -108,7 +107,7 @@ def _posix(name: str) -> PurePosixPath:
     return PurePosixPath(name.replace("\\", "/"))
 
 
-def _named_apart(found: list[tuple[str, R]], skipped: list[str]) -> tuple[tuple[R, ...], tuple[str, ...]]:
+def _named_apart[R: Recording](found: list[tuple[str, R]], skipped: list[str]) -> tuple[tuple[R, ...], tuple[str, ...]]:
     others = f"{count(len(skipped), 'file')} of other kinds ({listing(skipped)})"
     if not found:
         raise DataError(f"No sound file was found{', only ' + others if skipped else ''}. Add WAV or FLAC files.")

@@ -143,7 +143,7 @@ def checked_settings(settings: Mapping[str, Any]) -> tuple[float, str, tuple[str
         check_field(field)
         if not abs(level) < 400:
             raise TypeError
-    except (KeyError, TypeError):
+    except KeyError, TypeError:
         raise DataError(
             "These metrics were not computed from sounds here, so new sounds cannot be measured alike. "
             "Give the new sounds' metrics as a table."

@@ -29,7 +29,7 @@ class Probe:
     def levels(self, full_scale_db: float) -> tuple[float, ...]:
         return tuple(level + full_scale_db for level in self.relative_db)
 
-    def at(self, full_scale_db: float) -> "Probe":
+    def at(self, full_scale_db: float) -> Probe:
         """The same, with the problem that this calibration gives it, if any."""
         z_db, a_db, _ = self.levels(full_scale_db)
         too_quiet = f"It is too quiet to hear: {a_db:.1f} dB(A). Check the calibration." if a_db < 0 else ""

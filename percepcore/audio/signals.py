@@ -3,15 +3,13 @@
 from collections.abc import Collection, Iterable, Iterator
 from fractions import Fraction
 from functools import lru_cache
-from typing import TypeVar
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike
+lazy from scipy.signal import resample_poly
 
 from percepcore.data import DataError, Progress, part, quiet
-
-T = TypeVar("T")
 
 RATE = 48_000
 RATES = (8_000, 768_000)
@@ -34,7 +32,7 @@ def as_ears(pascals: ArrayLike, rate: float, shortest: float) -> np.ndarray:
     """Check a caller's samples (one channel, or a column an ear), which must last ``shortest`` seconds."""
     try:
         samples, rate = np.asarray(pascals, dtype=np.float32), float(rate)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise DataError("The samples must be an array of numbers, in pascals, and the rate a number.") from None
     if samples.ndim == 1:
         samples = samples[:, None]
@@ -73,8 +71,6 @@ def resampled(blocks: Iterable[np.ndarray], shape: tuple[int, ...], rate: float)
 
 def _resample(blocks: Iterable[np.ndarray], up: int, down: int) -> Iterator[np.ndarray]:
     """The same as resampling the whole signal: each block is filtered with enough of its neighbours."""
-    from scipy.signal import resample_poly  # Slow to import, and seldom needed.
-
     margin = down * (FILTER_REACH * max(up, down) // (up * down) + 1)
     held, done = None, 0
     for block in blocks:
@@ -109,7 +105,7 @@ def sounding(ear: np.ndarray, size: int) -> np.ndarray:
     return power >= SILENCE * power.max()
 
 
-def in_steps(items: Collection[T], progress: Progress) -> Iterator[tuple[T, Progress]]:
+def in_steps[T](items: Collection[T], progress: Progress) -> Iterator[tuple[T, Progress]]:
     """Each item, with the callback for its equal share of the work."""
     for step, item in enumerate(items):
         yield item, part(progress, step / len(items), (step + 1) / len(items))

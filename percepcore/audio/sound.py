@@ -61,7 +61,7 @@ def decode(sound: Recording, progress: Progress = quiet, most_seconds: float = L
             _check(file)
             return _read(file, min(file.frames, int(most_seconds * file.samplerate)), progress)
     # soundfile raises TypeError for a ".raw" file, which does not say its rate.
-    except (soundfile.SoundFileError, TypeError):
+    except soundfile.SoundFileError, TypeError:
         raise DataError("It is corrupt, or in a format that cannot be read. Export it again as WAV or FLAC.") from None
 
 

@@ -5,14 +5,13 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from joblib import Parallel, delayed, parallel_config
 
 from percepcore.audio.sound import Recording, Sound
 from percepcore.data import DataError, Progress, quote
 
-T = TypeVar("T")
 CHECK_IN_SECONDS = 0.1
 CLUSTER_WAIT_SECONDS = 10
 
@@ -25,7 +24,7 @@ class Workers:
     """The address of a Dask cluster, to use in place of threads."""
 
 
-def spread(job: Callable[..., T], sounds: Sequence[Recording], workers: Workers, progress: Progress) -> list[T]:
+def spread[T](job: Callable[..., T], sounds: Sequence[Recording], workers: Workers, progress: Progress) -> list[T]:
     """``job(sound, progress=...)`` for each sound, in order.
 
     The threads rest while ``progress`` runs, so that it can hold the work back, and they stop if it raises.
@@ -65,7 +64,7 @@ def spread(job: Callable[..., T], sounds: Sequence[Recording], workers: Workers,
     return results
 
 
-def _on_cluster(job: Callable[..., T], sounds: Sequence[Recording], address: str) -> Iterator[Any]:
+def _on_cluster[T](job: Callable[..., T], sounds: Sequence[Recording], address: str) -> Iterator[Any]:
     try:
         import dask
         from distributed import Client
@@ -73,7 +72,7 @@ def _on_cluster(job: Callable[..., T], sounds: Sequence[Recording], address: str
         raise DataError("Dask is not installed. Install it with: pip install 'percepcore[dask]'") from None
     try:
         client = Client(address, timeout=CLUSTER_WAIT_SECONDS)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         raise DataError(f"No Dask scheduler answers at {quote(address)}. Check the address.") from None
     # The content is sent, a few files at a time, since the workers may not see this disk. It goes through the
     # scheduler, which can then repeat the task of a lost worker, so Dask's advice against large tasks does not apply.

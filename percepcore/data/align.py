@@ -1,11 +1,11 @@
 """Join scores and metrics by stimulus name."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from percepcore.data.lazy import cached_property
 from percepcore.data.names import match
 from percepcore.data.text import DataError, count, listing
 from percepcore.data.types import Metrics, Scores

@@ -3,11 +3,10 @@
 import dataclasses
 import hashlib
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
-
-from percepcore.data.lazy import cached_property
 
 
 class Frozen:

@@ -136,7 +136,7 @@ class Choices:
     def columns(self) -> set[str]:
         return {name for names in self.roles.values() for name in names} | set(self.where)
 
-    def change(self, **given: Any) -> "Choices":
+    def change(self, **given: Any) -> Choices:
         """With the arguments of ``read_test``. A column that gets a role loses the one that it had."""
         if "score" in given:
             given["rating"] = given.pop("score")

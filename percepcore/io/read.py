@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import IO, Any, TypeAlias
+from typing import IO, Any
 
 import pandas as pd
 
@@ -14,7 +14,7 @@ from percepcore.io.grid import MAX_BYTES
 from percepcore.io.join import join_metrics
 from percepcore.io.source import Source
 
-Readable: TypeAlias = str | os.PathLike[str] | IO[Any] | pd.DataFrame
+type Readable = str | os.PathLike[str] | IO[Any] | pd.DataFrame
 
 
 def read_test(source: Readable, **choices: Any) -> Test:

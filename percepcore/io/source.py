@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import pandas as pd
 
 from percepcore.data import DataError, Frozen, Metrics, Test, listing, quote
-from percepcore.data.lazy import cached_property
 from percepcore.data.limits import check_limit
 from percepcore.io import packing, workbook
 from percepcore.io.assemble import assemble_metrics, assemble_test
@@ -36,15 +36,15 @@ class Source(Frozen):
     """If the content is a packed table, the choices that were packed with it."""
 
     @classmethod
-    def from_file(cls, name: str, data: bytes, **choices: Any) -> "Source":
+    def from_file(cls, name: str, data: bytes, **choices: Any) -> Source:
         return cls(name, data, Choices().change(**choices)).checked()
 
     @classmethod
-    def from_frame(cls, name: str, frame: pd.DataFrame, **choices: Any) -> "Source":
+    def from_frame(cls, name: str, frame: pd.DataFrame, **choices: Any) -> Source:
         return cls(name, frame.copy(deep=False), Choices().change(**choices)).checked()
 
     @classmethod
-    def unpack(cls, csv: bytes, choices: Mapping[str, Any]) -> "Source":
+    def unpack(cls, csv: bytes, choices: Mapping[str, Any]) -> Source:
         if not isinstance(choices, Mapping) or not isinstance(choices.get("name"), str):
             raise DataError(packing.DAMAGED)
         stored = {key: value for key, value in choices.items() if key != "name"}
@@ -58,7 +58,7 @@ class Source(Frozen):
         csv, choices = self._packed
         return csv, {"name": self.name, **choices}
 
-    def choose(self, **changes: Any) -> "Source":
+    def choose(self, **changes: Any) -> Source:
         """The same content with other choices. Guesses that rested on the old ones are made again."""
         choices = self.choices
         if changes.keys() & {"sheet", "header", "layout"}:
@@ -74,7 +74,7 @@ class Source(Frozen):
             vars(changed)["cells"] = self.cells
         return changed
 
-    def each_sheet(self) -> list["Source"]:
+    def each_sheet(self) -> list[Source]:
         found = [replace(self, choices=self.choices.change(sheet=name)) for name in self.sheets]
         for source in found:
             vars(source)["sheets"] = self.sheets
@@ -89,7 +89,7 @@ class Source(Frozen):
             return isinstance(error, Question)
         return len(self.cells.names) > 1 and bool((numbers.sum(axis=0) > max(1, len(numbers) / 2)).any())
 
-    def checked(self) -> "Source":
+    def checked(self) -> Source:
         _ = self.test, self.metrics
         return self
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -9,7 +10,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from percepcore.data import DataError, listing, quote
-from percepcore.data.lazy import cached_property
 from percepcore.data.text import LONGEST_QUOTE
 from percepcore.io.choices import Question
 from percepcore.io.grid import BLANK
@@ -121,12 +121,12 @@ class Table:
         cell = self.words[self.column(name)[row]].as_py()
         return f"Row {self.rows[row]} of column {quote(name)} holds {quote(cell) if cell else 'nothing'}"
 
-    def take(self, rows: np.ndarray) -> "Table":
+    def take(self, rows: np.ndarray) -> Table:
         if rows.dtype == bool and rows.all():
             return self
         return replace(self, codes=np.asfortranarray(self.codes[rows]), rows=self.rows[rows])
 
-    def where(self, wanted: Mapping[str, Sequence[str]]) -> "Table":
+    def where(self, wanted: Mapping[str, Sequence[str]]) -> Table:
         keep = np.ones(len(self), dtype=bool)
         for name, values in wanted.items():
             if values:
@@ -135,7 +135,7 @@ class Table:
             raise DataError(f"No row is left by the filter on {listing(wanted)}. Choose other values.")
         return self.take(keep)
 
-    def with_column(self, name: str, cells: pd.Categorical) -> "Table":
+    def with_column(self, name: str, cells: pd.Categorical) -> Table:
         """With a column added, or in place of the one of that name."""
         texts = pa.array(cells.categories.tolist(), pa.string())
         # A text keeps its one code, so that cells can be compared across columns.
@@ -152,7 +152,7 @@ class Table:
         codes[:, names.index(name)] = column
         return replace(self, names=names, codes=codes, words=pa.concat_arrays([self.words, new]), numbers=numbers)
 
-    def with_gaps(self, texts: Sequence[str]) -> "Table":
+    def with_gaps(self, texts: Sequence[str]) -> Table:
         """With these words, in any letter case, and these numbers, in any spelling, taken for gaps."""
         if not texts:
             return self
@@ -162,7 +162,7 @@ class Table:
         values, kinds = np.where(gaps, np.nan, self.numbers.values), np.where(gaps, GAP, self.numbers.kinds)
         return replace(self, numbers=replace(self.numbers, values=values, kinds=kinds), missing=tuple(texts))
 
-    def noting(self, *notes: str) -> "Table":
+    def noting(self, *notes: str) -> Table:
         return replace(self, notes=(*self.notes, *notes))
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import TypeGuard, TypeVar
+from typing import TypeGuard
 
 import numpy as np
 import pandas as pd
@@ -10,7 +10,6 @@ import pandas as pd
 from percepcore.data import DataError, Pairs, Ratings, Test, count, listing, quote
 
 Answers = Ratings | Pairs
-A = TypeVar("A", Ratings, Pairs, Answers)
 
 
 def codes(test: Answers, column: str) -> np.ndarray:
@@ -49,7 +48,7 @@ def named(test: Test, job: str) -> Answers:
     return usable(test)
 
 
-def usable(test: A) -> A:
+def usable[A: (Ratings, Pairs, Answers)](test: A) -> A:
     """The test without comparisons that say nothing, and without names that have no answer."""
     rows = np.ones(len(test.table), dtype=bool)
     notes = []
@@ -61,7 +60,7 @@ def usable(test: A) -> A:
     return _keep(test, rows, notes)
 
 
-def without(test: A, listeners: Iterable[str]) -> A:
+def without[A: (Ratings, Pairs, Answers)](test: A, listeners: Iterable[str]) -> A:
     """The test without these listeners' answers."""
     names, known = list(dict.fromkeys(listeners)), set(test.listeners.tolist())
     if unknown := [name for name in names if name not in known]:
@@ -93,7 +92,7 @@ def pooled_info(test: Test, members: pd.Series) -> pd.DataFrame:
     return pools.first().loc[:, (pools.nunique(dropna=False) == 1).all()].rename_axis("stimulus")
 
 
-def pooled(test: A, members: pd.Series) -> A:
+def pooled[A: (Ratings, Pairs, Answers)](test: A, members: pd.Series) -> A:
     """The test with each stimulus renamed, so that the members of a pool count as repeats."""
     position, names = pd.factorize(members)
     columns = {name: pd.Categorical.from_codes(position[codes(test, name)], names) for name in _stimulus_columns(test)}
@@ -109,7 +108,7 @@ def _stimulus_columns(test: Answers) -> list[str]:
     return ["stimulus"] if isinstance(test, Ratings) else ["a", "b"]
 
 
-def _keep(test: A, rows: np.ndarray, notes: list[str]) -> A:
+def _keep[A: (Ratings, Pairs, Answers)](test: A, rows: np.ndarray, notes: list[str]) -> A:
     if not rows.any():
         raise DataError("No answer is left to score. A test needs ratings, or choices between different stimuli.")
     changed: dict[str, pd.Categorical] = {}

@@ -3,25 +3,21 @@
 import functools
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import TypeVar
+from functools import cached_property
 from weakref import WeakKeyDictionary
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from percepcore.data import Ratings
-from percepcore.data.lazy import cached_property
 from percepcore.listeners.answers import Answers, codes
-
-K = TypeVar("K")
-T = TypeVar("T")
 
 MOST_RECALLED = 6
 ROUNDING = 1e-12
 """Values this close, relative to their size, differ only by rounding."""
 
 
-def once(function: Callable[[K], T]) -> Callable[[K], T]:
+def once[K, T](function: Callable[[K], T]) -> Callable[[K], T]:
     """Recall a function's result for the last few frozen objects, but never for longer than they live."""
     known: WeakKeyDictionary[K, T] = WeakKeyDictionary()
 
@@ -107,7 +103,7 @@ class Cells:
         """Listeners by stimuli."""
         return csr_array((values, self.stimulus, self.starts), self.shape)
 
-    def holding(self, values: np.ndarray) -> "Cells":
+    def holding(self, values: np.ndarray) -> Cells:
         return replace(self, value=values)
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+lazy from sklearn.utils.extmath import randomized_svd
 
 from percepcore.data import DataError, Progress, Test, count, listing, quiet
 from percepcore.listeners.answers import check_at_least, named
@@ -131,8 +132,6 @@ def _coherence(cells: Cells, members: np.ndarray) -> float:
 
 def _map(cells: Cells) -> tuple[np.ndarray, tuple[float, float]]:
     """A stimulus that a listener did not judge counts as no difference from the others."""
-    from sklearn.utils.extmath import randomized_svd  # Slow to load, and seldom needed.
-
     gaps = cells.by_stimulus.centred(cells.value)
     if min(cells.shape) < 2 or not gaps.any():
         return np.zeros((cells.shape[0], 2)), (0.0, 0.0)

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 from scipy.special import stdtr
+lazy from scipy.stats import false_discovery_control
 
 from percepcore.data import DataError, Ratings, Scores
 from percepcore.data.limits import check_limit
@@ -38,8 +39,6 @@ def pairwise_p_values(scores: Scores) -> pd.DataFrame:
 
 def _corrected(p_values: np.ndarray) -> np.ndarray:
     """For the false discovery rate. Guarding against any false pair would separate few of 250 stimuli."""
-    from scipy.stats import false_discovery_control  # Slow to load, and seldom needed.
-
     known, corrected = ~np.isnan(p_values), p_values.copy()
     corrected[known] = false_discovery_control(p_values[known])
     return corrected

@@ -52,7 +52,7 @@ def score_pairs(test: Pairs, method: str, draws: int, seed: int) -> Merits:
     se = np.sqrt(np.diag(covariance).clip(0))
     n = np.round(cells.by_stimulus.sum(cells.answers)).astype(int) if test.anonymous else cells.by_stimulus.n
     if intervals == "likelihood":
-        ci95, sd = t95(np.inf) * se, np.nan
+        ci95, sd = t95(np.inf) * se, np.full_like(se, np.nan)
     else:
         ci95, sd = t95(np.maximum(n, FEWEST_LISTENERS) - 1) * se, se * np.sqrt(n)
     deviance, df = _deviance(tally, SCALES[method].chance(tally.signs @ values)), len(tally.first) - tally.size + 1

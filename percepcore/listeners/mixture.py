@@ -22,7 +22,7 @@ class Mixtures:
     """Clusters by starts, like ``shares``."""
     shares: np.ndarray
 
-    def start(self, number: int) -> "Mixtures":
+    def start(self, number: int) -> Mixtures:
         return Mixtures(self.centres[:, [number]], self.variances[:, [number]], self.shares[:, [number]])
 
     def memberships(self, profiles: Profiles) -> tuple[np.ndarray, np.ndarray]:

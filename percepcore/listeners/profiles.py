@@ -1,12 +1,12 @@
 """One profile a listener: their taste, free of how they used the scale and of which stimuli they were given."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from scipy.sparse import hstack
 
 from percepcore.data import Pairs
-from percepcore.data.lazy import cached_property
 from percepcore.listeners.answers import Answers
 from percepcore.listeners.cells import Cells, cells_of, compact, ratio
 from percepcore.listeners.scales import LIKELIHOOD, SCALES, fit
@@ -42,7 +42,7 @@ class Profiles:
     def free(self) -> np.ndarray:
         return np.maximum(self.cells.by_listener.n - self.fixed, 0.0)
 
-    def of(self, listeners: np.ndarray) -> "Profiles":
+    def of(self, listeners: np.ndarray) -> Profiles:
         cells, chosen = self.cells, np.isin(np.arange(len(self.telling)), listeners)
         rows = chosen[cells.listener]
         columns = (np.cumsum(chosen) - 1)[cells.listener[rows]], cells.stimulus[rows], cells.value[rows]

@@ -1,6 +1,7 @@
 """Choices added up by pair of stimuli, for the jury and for each listener."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -8,7 +9,6 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
 from percepcore.data import DataError, Pairs
-from percepcore.data.lazy import cached_property
 from percepcore.data.limits import check_limit
 from percepcore.listeners.answers import codes, usable
 from percepcore.listeners.cells import Groups, added_up, compact, once, ratio

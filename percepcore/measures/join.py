@@ -55,7 +55,7 @@ class Joined:
             columns = {name: np.append(values, np.nan)[found] for name, values in columns.items()}
         return pd.DataFrame({"n": n, **columns, "undefined": undefined}, self.coverage.index)
 
-    def only(self, names: list[str]) -> "Joined":
+    def only(self, names: list[str]) -> Joined:
         """The same stimuli, with just these metrics."""
         found = self.names.get_indexer(names)
         if (found < 0).any():

@@ -5,6 +5,8 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+lazy import jsonschema
+
 from percepcore.data import DataError, listing, quote
 from percepcore.data.limits import check_limit
 from percepcore.data.transforms import TRANSFORMS
@@ -64,15 +66,12 @@ def model_to_json(model: Model) -> str:
 
 def model_from_json(text: str | bytes, name: str = "model file") -> Model:
     """``name`` is for messages."""
-    # Imported here because it is slow to load, and most scripts open no model.
-    import jsonschema
-
     check_limit(len(text), MAX_CHARACTERS, f"characters in {quote(name)}", FIX)
     try:
         content = json.loads(text)
         # Writing it back refuses what Python reads but JSON or UTF-8 cannot hold, such as NaN.
         json.dumps(content, ensure_ascii=False, allow_nan=False).encode()
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         content = None
     if not isinstance(content, dict) or content.pop("format", None) != FORMAT:
         raise DataError(f"{quote(name)} is not a percepcore model file. {FIX}")

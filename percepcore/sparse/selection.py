@@ -38,7 +38,7 @@ class Problem:
     def repeats(self) -> int:
         return int(np.clip(HELD_OUT_ERRORS // len(self.y), 1, MOST_REPEATS)) if self.rules.refit else 1
 
-    def without(self, held: np.ndarray) -> "Problem":
+    def without(self, held: np.ndarray) -> Problem:
         return replace(self, x=self.x[~held], y=self.y[~held], groups=folds.renumbered(self.groups[~held]))
 
 

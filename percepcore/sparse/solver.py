@@ -44,7 +44,7 @@ class Active(NamedTuple):
     """By term: its row of the cache, or -1. The last entry counts the rows in use."""
 
     @classmethod
-    def empty(cls, stimuli: int, room: int, weight: np.ndarray, sign: np.ndarray) -> "Active":
+    def empty(cls, stimuli: int, room: int, weight: np.ndarray, sign: np.ndarray) -> Active:
         terms = len(sign)
         slots = min(terms, CACHE_CELLS // terms + 1)
         small, gram, square = np.empty((4, room)), np.empty((room, terms)), np.empty((2, room + 1, room + 1))
@@ -62,7 +62,7 @@ class Steps(NamedTuple):
     unexplained: np.ndarray
 
     @classmethod
-    def empty(cls, steps: int, room: int) -> "Steps":
+    def empty(cls, steps: int, room: int) -> Steps:
         return cls(np.empty((steps, room), int), np.empty((steps, room)), np.empty(steps, int), np.empty(steps))
 
 

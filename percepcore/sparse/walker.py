@@ -1,7 +1,7 @@
 """Walk the elastic net's path for many folds and sets of scores in one compiled call.
 
 numba's cache notices a change only in this file. So it holds a digest of the files that it calls, which a test keeps
-current: 087d49cb
+current: 8f308f86
 """
 
 import numpy as np

@@ -75,7 +75,7 @@ def title_of(file: Path) -> str:
     try:
         with zipfile.ZipFile(file) as archive:
             return json.loads(archive.read(MANIFEST))["title"]
-    except (zipfile.BadZipFile, LookupError, ValueError):
+    except zipfile.BadZipFile, LookupError, ValueError:
         return "A damaged study"
 
 

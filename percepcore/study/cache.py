@@ -5,7 +5,7 @@ import functools
 import sys
 import threading
 from collections.abc import Callable, Mapping
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,9 +13,6 @@ from cachetools import LRUCache
 
 from percepcore import config
 from percepcore.data import digest
-
-P = ParamSpec("P")
-T = TypeVar("T")
 
 TABLE_OVERHEAD = 4_000
 SMALL_BYTES, SMALL_SHARE = 1_000_000, 0.1
@@ -50,7 +47,7 @@ _small, _results = _shelf(SMALL_SHARE), _shelf(1 - SMALL_SHARE)
 _lock = threading.Lock()
 
 
-def remember(function: Callable[P, T]) -> Callable[P, T]:
+def remember[**P, T](function: Callable[P, T]) -> Callable[P, T]:
     """Cache a pure, module-level function. Results are shared, not copied: never change one.
 
     A ``progress`` keyword is no part of the key. It hears 0 before any work starts, and nothing on a hit.

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar
 
 from percepcore.audio.sound import Sound
 from percepcore.data import DataError, Frozen, Metrics
@@ -27,9 +27,6 @@ class Settings:
     KEY: ClassVar[str]
 
 
-S = TypeVar("S", bound=Settings)
-
-
 @dataclass(frozen=True, eq=False)
 class Material(Frozen):
     """The tables and sounds of one set of stimuli."""
@@ -51,16 +48,16 @@ class Study(Frozen):
     """Kept or uploaded models, as the JSON of their files."""
     settings: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
 
-    def get(self, group: type[S]) -> S:
+    def get[S: Settings](self, group: type[S]) -> S:
         chosen = self.settings.get(group.KEY, {})
         return group(**{item.name: _tuples(chosen[item.name]) for item in fields(group) if item.name in chosen})
 
-    def choose(self, group: type[Settings], **values: Any) -> "Study":
+    def choose(self, group: type[Settings], **values: Any) -> Study:
         """The same study with some of a group's choices changed."""
         chosen = vars(replace(self.get(group), **values))
         return replace(self, settings={**self.settings, group.KEY: chosen})
 
-    def own(self) -> "Study":
+    def own(self) -> Study:
         """What a user's files are added to: real data never mixes with an example."""
         return Study() if self.simulated else self
 
@@ -68,7 +65,7 @@ class Study(Frozen):
         materials = (self.rated, self.unrated)
         return bool(self.models) or (not self.simulated and any(part.sources or part.sounds for part in materials))
 
-    def has_data_of(self, other: "Study") -> bool:
+    def has_data_of(self, other: Study) -> bool:
         """Whether the two differ in their settings at most."""
         names = (item.name for item in fields(self) if item.name != "settings")
         return all(getattr(self, name) == getattr(other, name) for name in names)

@@ -5,7 +5,6 @@ Drawing the bar is also how work ends: Streamlit raises there once the run is su
 
 import time
 from collections.abc import Callable
-from typing import TypeVar
 
 import streamlit as st
 
@@ -13,8 +12,6 @@ from percepcore import config
 from percepcore.data import Progress
 from percepcore.study.pool import Pool
 from percepcore.ui import state
-
-T = TypeVar("T")
 
 POOL = Pool(config.heavy_jobs())
 LIGHT_SECONDS = 0.3
@@ -25,7 +22,7 @@ class NotComputed(Exception):
     pass
 
 
-def run(label: str, compute: Callable[[Progress], T], automatic: bool = True) -> T | None:
+def run[T](label: str, compute: Callable[[Progress], T], automatic: bool = True) -> T | None:
     """The result of ``compute(progress)``, or None while a button named ``label`` waits for a click.
 
     ``compute`` goes through ``remember`` with a ``progress`` keyword, and checks in from the calling thread. A result

@@ -1,13 +1,13 @@
 """The page "Compare measures": which metric fits the scores best, by each measure."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from percepcore import measures
 from percepcore.data import DataError, Metrics, Progress, Scores, count, part, quiet, quote
-from percepcore.data.lazy import cached_property
 from percepcore.figures.compare_leaders import leaderboard_chart, places_chart
 from percepcore.measures.comparison import ERRORS, EXTRAS, MEASURES, merit
 from percepcore.measures.join import Where

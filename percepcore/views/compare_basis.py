@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,8 +19,6 @@ from percepcore.study.reading import metrics_of
 from percepcore.study.scoring import scores_of
 from percepcore.study.study import Settings, Study
 from percepcore.views.blocks import Table
-
-T = TypeVar("T")
 
 LEADERS = 12
 """How many metrics a chart shows."""
@@ -89,7 +87,9 @@ class Basis:
     def luck(self, by: str, where: Where, progress: Progress) -> pd.DataFrame:
         return luck_line(self.scores, self.metrics, by, self.drawing.seed, where=where, progress=progress)
 
-    def by_group(self, analyse: Callable[[Where, Progress], T], progress: Progress) -> tuple[dict[str, T], list[str]]:
+    def by_group[T](
+        self, analyse: Callable[[Where, Progress], T], progress: Progress
+    ) -> tuple[dict[str, T], list[str]]:
         """Each group's result, and a note for each group that has none."""
         found, notes = {}, []
         levels = [] if self.groups is None else sorted(self.groups.dropna().unique())

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from percepcore.data import DataError, Metrics, Scores, align, digest, quote
-from percepcore.data.lazy import cached_property
 from percepcore.figures.model import bars_chart
 from percepcore.sparse import Model
 from percepcore.study.cache import remember

@@ -1,13 +1,13 @@
 """The page "Monte Carlo ranking": which metrics order the stimuli best, however the jury's noise falls."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from percepcore import measures
 from percepcore.data import Progress, part, quiet, quote
-from percepcore.data.lazy import cached_property
 from percepcore.figures.ranking import distributions_chart, groups_chart
 from percepcore.measures.join import Where
 from percepcore.measures.ranking import RULES

@@ -37,13 +37,13 @@ class Intake:
     """By the label of the table, or of the loaded table that it is to replace."""
     notes: tuple[str, ...] = ()
 
-    def noting(self, note: str) -> "Intake":
+    def noting(self, note: str) -> Intake:
         return replace(self, notes=(*self.notes, note))
 
-    def holding(self, label: str, waiting: Waiting) -> "Intake":
+    def holding(self, label: str, waiting: Waiting) -> Intake:
         return replace(self, waiting={**self.waiting, label: waiting})
 
-    def dismissing(self, label: str) -> "Intake":
+    def dismissing(self, label: str) -> Intake:
         return replace(self, waiting={key: value for key, value in self.waiting.items() if key != label})
 
 

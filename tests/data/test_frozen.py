@@ -1,12 +1,8 @@
-import threading
-from concurrent.futures import ThreadPoolExecutor
-
 import numpy as np
 import pandas as pd
 import pytest
 
 from percepcore.data import Metrics, digest
-from percepcore.data.lazy import cached_property
 from percepcore.study.cache import remember
 
 
@@ -52,17 +48,3 @@ def test_progress_is_no_part_of_the_key_and_hears_nothing_on_a_hit():
     metrics = Metrics(pd.DataFrame([[123.25]]))
     assert total(metrics, progress=heard.append) == total(metrics, progress=lambda done: heard.append(done))
     assert heard == [0.0]
-
-
-def test_two_users_compute_the_same_property_at_the_same_time():
-    both_inside = threading.Barrier(2, timeout=10)
-
-    class File:
-        @cached_property
-        def table(self):
-            return both_inside.wait()
-
-    files = [File(), File()]
-    with ThreadPoolExecutor(2) as threads:
-        assert sorted(threads.map(lambda file: file.table, files)) == [0, 1]
-    assert sorted(file.table for file in files) == [0, 1]

@@ -30,7 +30,7 @@ def test_what_the_model_has_not_seen_is_marked_and_a_gap_gives_no_number(model):
     assert list(table["outside"]) == [False, True, True, False, False]
     assert list(table["prediction"].isna()) == [False, False, False, True, True]
     starts = ["", "Outside the range seen", "A combination", *["No prediction: no usable value for “m0”"] * 2]
-    assert all(map(str.startswith, table["remark"], starts)) and not table.loc["usual", "remark"]
+    assert all(map(str.startswith, table["remark"], starts, strict=True)) and not table.loc["usual", "remark"]
     # Student's t for 39 degrees of freedom, from a printed table.
     assert (table["high"] - table["prediction"])["usual"] == pytest.approx(1.685 * model.held_out.rmse, rel=1e-3)
 

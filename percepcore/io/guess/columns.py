@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from percepcore.data import DataError, listing, quote
-from percepcore.data.lazy import cached_property
 from percepcore.data.names import AUDIO_EXTENSION
 from percepcore.io.choices import ROLES, Choices, Question
 from percepcore.io.numbers import GAP, WORD
